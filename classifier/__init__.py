@@ -1,0 +1,1 @@
+"""Turns pages into numbers and decisions. Works alone: it knows neither Scrapy nor SQLite."""

@@ -1,0 +1,1 @@
+"""The application: spider, frontier, store, directory pages and command line."""

@@ -1,0 +1,108 @@
+"""Opening the file safely: ours, not from a newer release, migrated, and written by one crawl."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+
+from sqlite_utils import Database as Database
+
+from classifier.errors import InputError, WebgroveError
+from crawler.store.migrations import STEPS, migrations
+
+APPLICATION_ID = int.from_bytes(b"grov")
+BUSY_SECONDS = 60
+
+
+class StoreError(WebgroveError):
+    """The database cannot be read or written."""
+
+
+@contextmanager
+def open_database(path: Path, *, create: bool = False, exclusive: bool = False) -> Iterator[Database]:
+    """Open a directory's file. `exclusive` keeps out other crawls, but neither readers nor small edits."""
+    if not create and not path.exists():
+        raise InputError(f"{path} does not exist. Make it with `webgrove crawl`, or name another with --db.")
+    if not path.parent.is_dir():
+        raise InputError(f"The folder {path.parent} does not exist, so {path.name} cannot be made there.")
+    with ExitStack() as stack, explained(path):
+        db = stack.enter_context(closing(_connect(path)))
+        _check(db, path)
+        if exclusive:
+            stack.enter_context(_sole_writer(path))
+        _prepare(db)
+        yield db
+
+
+def memory_database() -> Database:
+    db = _connect(":memory:")
+    _prepare(db)
+    return db
+
+
+@contextmanager
+def transaction(db: Database) -> Iterator[None]:
+    """All or nothing. It takes the write lock at once, so that a busy file means a wait, not an error."""
+    if db.conn.in_transaction:
+        yield
+        return
+    db.conn.execute("begin immediate")
+    try:
+        yield
+        db.commit()
+    finally:
+        db.rollback()
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """Turn SQLite's complaints about the file or the disk into errors for the user."""
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_NOTADB:
+            raise _not_ours(path) from error
+        raise StoreError(f"{path}: {error}. What was saved before is intact.") from error
+
+
+def _connect(path: Path | str) -> Database:
+    connection = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
+    return Database(connection, execute_plugins=False)
+
+
+def _check(db: Database, path: Path) -> None:
+    if db.execute("pragma application_id").fetchone()[0] != APPLICATION_ID and db.table_names():
+        raise _not_ours(path)
+    if any(applied.name not in STEPS for applied in migrations.applied(db)):
+        raise InputError(f"{path} was written by a newer webgrove. Upgrade webgrove to open it.")
+
+
+def _not_ours(path: Path) -> InputError:
+    return InputError(f"{path} is not a webgrove database, and was left alone. Name another file.")
+
+
+def _prepare(db: Database) -> None:
+    if migrations.pending(db):
+        db.execute(f"pragma application_id = {APPLICATION_ID}")
+        db.execute("pragma journal_mode = wal")
+        with transaction(db):
+            migrations.apply(db)
+    db.execute("pragma synchronous = normal")
+    db.execute("pragma cache_size = -64000")
+
+
+@contextmanager
+def _sole_writer(path: Path) -> Iterator[None]:
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(f"{path.resolve()}.lock")
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise StoreError(
+            f"Another webgrove is working on {path}. Wait for it, or name another file."
+        ) from None
+    try:
+        yield
+    finally:
+        lock.release()

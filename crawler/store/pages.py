@@ -1,0 +1,67 @@
+"""Fetched pages: their text, and where they are filed."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from classifier.boilerplate import without_blocks
+from classifier.page import EXTRACTED, Page
+from crawler.store.database import Database
+
+BATCH = 500
+_SECTION_COLUMNS = ", ".join(f"sections.{section}" for section in EXTRACTED)
+
+
+class Filing(NamedTuple):
+    """Where a page belongs."""
+
+    category: int | None  # None if it is off topic
+    confidence: float
+    relevance: float
+
+
+def page_id(db: Database, key: int) -> int | None:
+    """The page that the URL with this key (see `crawler.urls.url_key`) gave, after any redirects."""
+    row = db.execute(
+        """with recursive hop (id, target_id) as (
+            select id, target_id from frontier where key = ?
+            union select frontier.id, frontier.target_id from frontier join hop on frontier.id = hop.target_id
+        ) select id from hop join pages using (id)""",
+        [key],
+    ).fetchone()
+    return row[0] if row else None
+
+
+def readable_ids(db: Database, *, listed_only: bool = False) -> list[int]:
+    """The pages that are neither junk nor duplicates, in the order of fetching."""
+    sql = "select id from pages where excluded is null and (category_id or not ?) order by sequence"
+    return [id for (id,) in db.execute(sql, [listed_only])]
+
+
+def load_pages(db: Database, ids: Iterable[int]) -> dict[int, Page]:
+    """Pages without their links, and without the blocks that their hosts are now known to repeat."""
+    sql = f"select url, host, {_SECTION_COLUMNS} from pages join sections on page_id = id where id = ?"
+    repeated: dict[str, set[int]] = {}
+    pages = {}
+    for id in ids:
+        url, host, *texts = db.execute(sql, [id]).fetchone()
+        if host not in repeated:
+            repeated[host] = repeated_blocks(db, host)
+        pages[id] = without_blocks(Page.build(url, dict(zip(EXTRACTED, texts, strict=True))), repeated[host])
+    return pages
+
+
+def page_batches(db: Database, ids: Sequence[int]) -> Iterator[dict[int, Page]]:
+    for start in range(0, len(ids), BATCH):
+        yield load_pages(db, ids[start : start + BATCH])
+
+
+def repeated_blocks(db: Database, host: str) -> set[int]:
+    return {block for (block,) in db.execute("select block from boilerplate where host = ?", [host])}
+
+
+def file_pages(db: Database, filings: Iterable[tuple[int, Filing]]) -> None:
+    """Record a model's decisions, except where the user has made one."""
+    db.conn.executemany(
+        "update pages set category_id = ?, confidence = ?, relevance = ? where id = ? and not pinned",
+        ((*filing, id) for id, filing in filings),
+    )

@@ -1,0 +1,24 @@
+"""Small values and saved models, by name."""
+
+import json
+from typing import Any
+
+from crawler.store.database import Database
+
+
+def get_setting(db: Database, name: str, default: Any = None) -> Any:
+    row = db.execute("select value from settings where name = ?", [name]).fetchone()
+    return json.loads(row[0]) if row else default
+
+
+def set_setting(db: Database, name: str, value: object) -> None:
+    db.execute("insert or replace into settings values (?, ?)", [name, json.dumps(value)])
+
+
+def load_model(db: Database, name: str) -> bytes | None:
+    row = db.execute("select data from models where name = ?", [name]).fetchone()
+    return row[0] if row else None
+
+
+def save_model(db: Database, name: str, data: bytes) -> None:
+    db.execute("insert or replace into models values (?, ?)", [name, data])

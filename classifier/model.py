@@ -1,0 +1,137 @@
+"""A fitted method together with the tree: from probabilities to decisions."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from classifier.archive import pack, unpack
+from classifier.codes import Floats
+from classifier.embedding import Table
+from classifier.errors import InputError
+from classifier.features import spellings
+from classifier.methods import DEFAULT_METHOD, method_class
+from classifier.methods.base import Lesson, Method
+from classifier.page import DEFAULT_WEIGHTS, Example, Page, Section
+from classifier.tables import WORDS_ONLY, open_table
+from classifier.tree import ROOT, CategoryTree
+
+# The share of a category's probability that a child must hold for a page to go down to it.
+# More stops more pages at a parent: fewer are wrong, and fewer are filed exactly.
+SURE = 0.5
+
+
+class Decision(NamedTuple):
+    category: int
+    confidence: float  # the probability that the page belongs there or below
+
+
+class Model:
+    """Says where in the tree a page belongs, supposing that it belongs somewhere."""
+
+    def __init__(
+        self, method_name: str, method: Method, tree: CategoryTree, table: Table | None, taught: Set[int]
+    ) -> None:
+        self.method_name = method_name
+        self.method = method
+        self.tree = tree
+        self.table = table
+        self._taught = taught  # the categories that have examples
+        self._columns = [column for column, id in enumerate(method.categories) if id in tree]
+        self.categories = [method.categories[column] for column in self._columns]
+        if not self.categories:
+            raise InputError("The model knows none of the present categories. Give seeds or examples.")
+        self._places = {ROOT: 0} | {category.id: place for place, category in enumerate(tree, start=1)}
+        self._children = {id: tree.children(id) for id in self._places}
+        self._below = self._lineages()
+
+    @classmethod
+    def fit(
+        cls,
+        examples: Iterable[Example],
+        tree: CategoryTree,
+        *,
+        method: str = DEFAULT_METHOD,
+        table: Table | None = None,
+        weights: Mapping[Section, float] = DEFAULT_WEIGHTS,
+    ) -> Self:
+        if not len(tree):
+            raise InputError("There are no categories to learn.")
+        usable = [example for example in examples if example.categories]
+        fitted = method_class(method).fit(Lesson(usable, tree, table, weights))
+        return cls(method, fitted, tree, table, {id for example in usable for id in example.categories})
+
+    @classmethod
+    def from_bytes(cls, data: bytes, tree: CategoryTree) -> Self:
+        """Load a model into today's tree: removed categories are left out, and new ones get no pages."""
+        state = unpack(data)
+        table = open_table(state["table"])
+        method = method_class(state["method"]).from_state(state["state"], table)
+        return cls(state["method"], method, tree, table, set(state["taught"]))
+
+    def to_bytes(self) -> bytes:
+        table = self.table.name if self.table else WORDS_ONLY
+        about = {"method": self.method_name, "table": table, "taught": sorted(self._taught)}
+        return pack({**about, "state": self.method.state()})
+
+    def probabilities(self, pages: Sequence[Page]) -> Floats:
+        """A row for each page and a column for each of `categories`. Rows sum to one."""
+        if not pages:
+            return np.zeros((0, len(self.categories)), np.float32)
+        found = self.method.probabilities(pages)[:, self._columns] + np.float32(1e-30)
+        shares: Floats = found / found.sum(axis=1, keepdims=True)
+        return shares
+
+    def classify(self, pages: Sequence[Page], best: bool = False) -> list[Decision]:
+        """Go down the tree while the child is sure, or name the `best` category that has examples."""
+        return self.decide(self.probabilities(pages), best)
+
+    def decide(self, probabilities: Floats, best: bool = False) -> list[Decision]:
+        if best:
+            taught = np.array([id in self._taught for id in self.categories])
+            columns = np.where(taught | ~taught.any(), probabilities, -1).argmax(axis=1)
+            chosen = zip(probabilities, columns, strict=True)
+            return [Decision(self.categories[column], float(row[column])) for row, column in chosen]
+        return [list(self._descend(masses))[-1] for masses in self._masses(probabilities)]
+
+    def descent(self, page: Page) -> list[list[tuple[int, float]]]:
+        """The siblings and their probabilities, likeliest first, at each level that the page is tried at."""
+        (masses,) = self._masses(self.probabilities([page]))
+        parents = [ROOT, *(step.category for step in self._descend(masses))]
+        levels = [[(id, masses[self._places[id]]) for id in self._children[parent]] for parent in parents]
+        return [sorted(level, key=lambda sibling: -sibling[1]) for level in levels if level]
+
+    def deciding_terms(self, page: Page, category: int, count: int = 8) -> list[tuple[str, float]]:
+        """The words of a page that speak most for a category, as the page spells them."""
+        below = set(self.tree.subtree(category))
+        columns = [column for column, id in enumerate(self.method.categories) if id in below]
+        evidence = self.method.evidence(page, columns) if columns else {}
+        words = spellings([page])
+        found = {words[id]: weight for id, weight in evidence.items() if weight > 0 and id in words}
+        return Counter(found).most_common(count)
+
+    def _lineages(self) -> csr_array:
+        """Ones where a column (across) is the category at a place (down), or below it."""
+        cells = [
+            (self._places[step], column)
+            for column, id in enumerate(self.categories)
+            for step in (ROOT, *self.tree.lineage(id))
+        ]
+        shape = len(self._places), len(self.categories)
+        return csr_array((np.ones(len(cells), np.float32), tuple(zip(*cells, strict=True))), shape)
+
+    def _masses(self, probabilities: Floats) -> list[list[float]]:
+        """For each page, the probability of each category together with all below it."""
+        masses: list[list[float]] = np.minimum(self._below @ probabilities.T, 1).T.tolist()
+        return masses
+
+    def _descend(self, masses: list[float]) -> Iterator[Decision]:
+        at = Decision(ROOT, 1.0)
+        while children := self._children[at.category]:
+            child = max(children, key=lambda id: masses[self._places[id]])
+            mass = masses[self._places[child]]
+            if at.category != ROOT and mass <= SURE * at.confidence:
+                return
+            yield (at := Decision(child, mass))

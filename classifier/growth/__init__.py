@@ -1,0 +1,1 @@
+"""Finding the categories that a tree lacks, and naming them."""

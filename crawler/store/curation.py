@@ -1,0 +1,114 @@
+"""The user's edits to the tree and to where pages are filed."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from classifier.tree import CategoryTree
+from crawler.store.categories import load_tree
+from crawler.store.database import Database
+
+
+def place_category(db: Database, id: int, parent: int, name: str) -> None:
+    """Give a category another parent or name. Paths are stale until `rewrite_paths`."""
+    db.execute("update categories set parent_id = ?, name = ? where id = ?", [parent or None, name, id])
+
+
+def rewrite_paths(db: Database) -> None:
+    tree = load_tree(db)
+    stale = [id for id, path in db.execute("select id, path from categories") if path != tree.path(id)]
+    # Paths are unique at every step, and one category may be taking the path that another leaves.
+    db.conn.executemany("update categories set path = '/' || id where id = ?", [(id,) for id in stale])
+    db.conn.executemany("update categories set path = ? where id = ?", [(tree.path(id), id) for id in stale])
+
+
+def describe_category(db: Database, id: int, description: str) -> None:
+    db.execute("update categories set description = ? where id = ?", [description, id])
+
+
+def restore_path(db: Database, tree: CategoryTree, id: int) -> None:
+    """Let seeds mean this category again, if the user once removed one at its path."""
+    sql = "update given_paths set category_id = ? where path = ? and category_id is null"
+    db.execute(sql, [id, tree.path(id).casefold()])
+
+
+def decline(db: Database, id: int) -> None:
+    """Remember which pages a category held, so that growth does not gather them again."""
+    db.execute(
+        """insert or ignore into declined
+        select category_id, id from pages where category_id = :id and excluded is null
+        union select category_id, page_id from examples where category_id = :id and page_id""",
+        {"id": id},
+    )
+
+
+def forget_examples(db: Database, id: int) -> None:
+    """Drop what taught a category, corrections aside. Seeds that name it are ignored from now on."""
+    db.execute("delete from examples where category_id = ? and origin != 'correction'", [id])
+    db.execute("delete from seeds where category_id = ?", [id])
+    db.execute("update given_paths set category_id = null where category_id = ?", [id])
+    db.execute(
+        """update pages set
+            (category_id, pinned) = (
+                select ifnull(min(category_id), :id), count(*) > 0 from examples
+                where page_id = pages.id and origin != 'grown'
+            )
+        where category_id = :id and pinned
+            and id not in (select page_id from examples where origin = 'correction')""",
+        {"id": id},
+    )
+
+
+def hand_over(db: Database, source: int, target: int) -> None:
+    """Give the pages, examples, seeds and spellings of one category to another."""
+    for table in ("pages", "examples", "seeds", "given_paths"):
+        db.execute(f"update or ignore {table} set category_id = ? where category_id = ?", [target, source])
+    db.execute(
+        "update categories set origin = 'given' where id = ? and id in (select category_id from given_paths)",
+        [target],
+    )
+
+
+def delete_category(db: Database, id: int) -> None:
+    """Delete a category's row and all that still refers to it, but not its children."""
+    db.execute(
+        "update pages set category_id = null, confidence = null, pinned = 0 where category_id = ?", [id]
+    )
+    db.execute("delete from examples where category_id = ?", [id])
+    db.execute("delete from seeds where category_id = ?", [id])
+    db.execute("delete from categories where id = ?", [id])
+
+
+def correct(db: Database, page_id: int, category_id: int | None) -> bool:
+    """Pin a page where the user filed it, and make it an example. False if there is no such page."""
+    updated = db.execute(
+        "update pages set category_id = ?, confidence = 1, relevance = ?, pinned = 1 where id = ?",
+        [category_id, float(category_id is not None), page_id],
+    ).rowcount
+    if updated:
+        db.execute("delete from examples where page_id = ? and origin in ('correction', 'grown')", [page_id])
+        sql = "insert into examples (category_id, origin, page_id) values (?, 'correction', ?)"
+        db.execute(sql, [category_id, page_id])
+    return bool(updated)
+
+
+def exclusion(db: Database, page_id: int) -> str | None:
+    """Why a page is not listed whatever its topic, if that is so."""
+    reason: str | None = db.execute("select excluded from pages where id = ?", [page_id]).fetchone()[0]
+    return reason
+
+
+def sample_listed(db: Database, categories: Iterable[int], count: int) -> list[int]:
+    """Up to `count` pages of these categories. The choice depends on their URLs, not on their order."""
+    rows = db.execute(
+        """select id from pages join frontier using (id)
+        where excluded is null and category_id in (select value from json_each(?)) order by key limit ?""",
+        [json.dumps(list(categories)), count],
+    )
+    return [id for (id,) in rows]
+
+
+def load_evidence(db: Database, id: int) -> dict[str, Any]:
+    """Why a grown category was made: its `terms`, typical `pages` and `size` then. Empty for a given one."""
+    (evidence,) = db.execute("select ifnull(evidence, '{}') from categories where id = ?", [id]).fetchone()
+    return dict(json.loads(evidence))

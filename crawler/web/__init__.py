@@ -1,0 +1,1 @@
+"""The directory as web pages: one set of templates for the static site and the live server."""

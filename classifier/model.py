@@ -11,9 +11,8 @@ from classifier.archive import pack, unpack
 from classifier.codes import Floats
 from classifier.embedding import Table
 from classifier.errors import InputError
-from classifier.features import spellings
 from classifier.methods import DEFAULT_METHOD, method_class
-from classifier.methods.base import Lesson, Method
+from classifier.methods.base import Growing, Lesson, Method
 from classifier.page import DEFAULT_WEIGHTS, Example, Page, Section
 from classifier.tables import WORDS_ONLY, open_table
 from classifier.tree import ROOT, CategoryTree
@@ -86,6 +85,15 @@ class Model:
 
     def classify(self, pages: Sequence[Page], best: bool = False) -> list[Decision]:
         """Go down the tree while the child is sure, or name the `best` category that has examples."""
+        if isinstance(self.method, Growing):
+            placed = [Decision(*self.method.place(page)[:2]) for page in pages]
+            allowed = (self._taught if best else None) or self._places
+            return [
+                decision
+                if decision.category in allowed and decision.category in self.tree
+                else self.decide(self.probabilities([page]), best)[0]
+                for page, decision in zip(pages, placed, strict=True)
+            ]
         return self.decide(self.probabilities(pages), best)
 
     def decide(self, probabilities: Floats, best: bool = False) -> list[Decision]:
@@ -108,9 +116,7 @@ class Model:
         below = set(self.tree.subtree(category))
         columns = [column for column, id in enumerate(self.method.categories) if id in below]
         evidence = self.method.evidence(page, columns) if columns else {}
-        words = spellings([page])
-        found = {words[id]: weight for id, weight in evidence.items() if weight > 0 and id in words}
-        return Counter(found).most_common(count)
+        return [(word, weight) for word, weight in Counter(evidence).most_common(count) if weight > 0]
 
     def _lineages(self) -> csr_array:
         """Ones where a column (across) is the category at a place (down), or below it."""

@@ -12,6 +12,7 @@ DEFAULT_METHOD = "linear"
 
 METHODS = {
     "linear": "classifier.methods.linear:Linear",
+    "prtfidf": "classifier.methods.prtfidf:PrTfidf",
 }
 
 

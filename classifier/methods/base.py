@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol, Self
+from typing import Literal, NamedTuple, Protocol, Self, runtime_checkable
 
 import numpy as np
 
@@ -22,6 +22,12 @@ class Lesson:
     table: Table | None
     weights: Mapping[Section, float]
 
+    def with_names(self) -> list[Example]:
+        """The examples, and for each leaf that has none its name and description in their stead."""
+        taught = {id for example in self.examples for id in example.categories}
+        bare = [it.id for it in self.tree if it.id not in taught and not self.tree.children(it.id)]
+        return [*self.examples, *(Example(name_page(self.tree, id), (id,)) for id in bare)]
+
 
 class Method(Protocol):
     @property
@@ -39,8 +45,37 @@ class Method(Protocol):
     def probabilities(self, pages: Sequence[Page]) -> Floats:
         """A row for each page, which sums to one."""
 
-    def evidence(self, page: Page, columns: Sequence[int]) -> Mapping[int, float]:
-        """How much each of the page's terms, by id, speaks for these columns and against the rest."""
+    def evidence(self, page: Page, columns: Sequence[int]) -> Mapping[str, float]:
+        """How much each of the page's words speaks for these columns and against the rest."""
+
+
+class Placement(NamedTuple):
+    category: int
+    confidence: float
+    score: float  # how well the page fits there, on the scale of the method's thresholds
+    expansion: Literal["depth", "breadth"] | None  # why the page needs a new child of that category
+
+
+@runtime_checkable
+class Growing(Protocol):
+    """A method that walks the tree itself, says when a page needs a new category, and learns page by page."""
+
+    @property
+    def thresholds(self) -> tuple[float, float]:
+        """A score below the first asks for depth; a lead over the children above the second, for breadth."""
+
+    def place(self, page: Page) -> Placement: ...
+
+    def absorb(self, page: Page, category: int, tree: CategoryTree) -> None:
+        """Learn that the page belongs to this category, which may be new to the tree."""
+
+
+def name_page(tree: CategoryTree, id: int) -> Page:
+    """A page that says what a category is called, what it is under, and how it is described."""
+    category = tree[id]
+    return Page.from_text(
+        f"{tree.path(id)}\n\n{category.name}\n\n{category.description}", title=category.name
+    )
 
 
 def posterior(log_joint: Floats) -> Floats:

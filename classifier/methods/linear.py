@@ -12,6 +12,7 @@ from classifier.codes import Floats, Ids, unit
 from classifier.embedding import Table
 from classifier.features import bag, vectors
 from classifier.methods.base import Lesson, posterior
+from classifier.methods.vocabulary import by_word
 from classifier.page import Example, Page, Section
 
 SHARPNESS = 12
@@ -57,10 +58,10 @@ class Linear:
     def probabilities(self, pages: Sequence[Page]) -> Floats:
         return posterior(SHARPNESS * (self._features(pages) @ self.coefficients))
 
-    def evidence(self, page: Page, columns: Sequence[int]) -> Mapping[int, float]:
+    def evidence(self, page: Page, columns: Sequence[int]) -> Mapping[str, float]:
         places, values = self._row(page)
         weights = values * self.coefficients[places][:, columns].max(axis=1)
-        return dict(zip(self.ids[places].tolist(), weights.tolist(), strict=True))
+        return by_word(page, self.ids[places], weights)
 
     def _row(self, page: Page) -> tuple[np.ndarray, Floats]:
         ids, counts = bag(page, self.weights)

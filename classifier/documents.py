@@ -1,0 +1,87 @@
+"""From bytes to a page, for each kind of document that can be read."""
+
+import io
+import logging
+import re
+import time
+
+from w3lib.encoding import html_to_unicode
+
+from classifier.errors import InputError, LimitError
+from classifier.extract import MAX_TITLE, Document, read_html
+from classifier.page import Page
+
+MAX_SIZE = 10_000_000  # bytes
+PDF_PAGES = 20  # the start of a document tells its topic
+PDF_SECONDS = 0.7  # of CPU, after which the text found so far has to do
+PDF_STREAM_SIZE = 1_000_000  # of one page's drawing commands; more is a map or a chart
+
+HTML_TYPES = ("text/html", "application/xhtml+xml")
+TEXT_TYPES = ("text/plain", "text/markdown")
+PDF_TYPES = ("application/pdf", "application/x-pdf")
+UNKNOWN_TYPES = ("", "application/octet-stream", "binary/octet-stream")  # the content has to tell
+
+_TAG = re.compile(r"<(?:!doctype\s+html|html|head|body|title|meta|p|div|h[1-6]|a\s|br|table|frameset)\b", re.I)
+_BINARY = re.compile("[\x00-\x08\x0e-\x1a]")
+
+
+def media_type(content_type: str) -> str:
+    return content_type.partition(";")[0].strip().lower()
+
+
+def is_readable(content_type: str) -> bool:
+    return media_type(content_type) in (*HTML_TYPES, *TEXT_TYPES, *PDF_TYPES, *UNKNOWN_TYPES)
+
+
+def read_document(body: bytes, url: str = "", content_type: str = "") -> Document:
+    """Read HTML, a PDF or plain text. Raises InputError, with a short reason, for anything else."""
+    kind = media_type(content_type)
+    if len(body) > MAX_SIZE:
+        raise LimitError(f"larger than {MAX_SIZE // 10**6} MB")
+    if not is_readable(kind):
+        raise InputError(f"not a page ({kind})")
+    if body[:1024].lstrip().startswith(b"%PDF-") or kind in PDF_TYPES:
+        return Document(_read_pdf(body, url))
+    text = html_to_unicode(content_type, body, url=url or None)[1]
+    has_tags = _TAG.search(text, 0, 10_000)
+    if not has_tags and len(_BINARY.findall(text, 0, 2_000)) > max(len(text[:2_000]) / 50, 2):
+        raise InputError("not a page (binary data)")
+    if kind in HTML_TYPES or (kind in UNKNOWN_TYPES and has_tags):
+        return read_html(text, url)
+    return Document(_titled(text, url))
+
+
+def _titled(text: str, url: str, title: str = "") -> Page:
+    first_line = text.lstrip()[:MAX_TITLE].partition("\n")[0].strip("#= \r\0")
+    return Page.from_text(text, url, " ".join((title or first_line).split())[:MAX_TITLE])
+
+
+class _OutOfTimeError(BaseException):
+    """Not an Exception, because pypdf swallows those inside embedded forms."""
+
+
+def _read_pdf(body: bytes, url: str) -> Page:
+    from pypdf import PdfReader
+
+    logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # it reports every flaw that it works around
+    deadline = time.process_time() + PDF_SECONDS
+    texts: list[str] = []
+    title = ""
+
+    def check_time(*_: object) -> None:
+        if time.process_time() > deadline:
+            raise _OutOfTimeError
+
+    try:
+        reader = PdfReader(io.BytesIO(body))
+        title = str((reader.metadata and reader.metadata.title) or "")
+        for page in reader.pages[:PDF_PAGES]:
+            if (contents := page.get_contents()) is not None and len(contents.get_data()) <= PDF_STREAM_SIZE:
+                texts.append(page.extract_text(visitor_operand_before=check_time))
+    except _OutOfTimeError:
+        if not texts:
+            raise LimitError("a PDF that takes too long to read") from None
+    except Exception as error:  # pypdf raises all kinds on damaged files
+        raise InputError("a PDF that is damaged or locked") from error
+    text, title = (it.encode(errors="replace").decode() for it in ("\n\n".join(texts), title))
+    return _titled(text, url, title)

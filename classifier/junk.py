@@ -1,0 +1,82 @@
+"""Pages that no directory should list, whatever their topic, and a description for those that it should."""
+
+import re
+
+from classifier.extract import Document
+from classifier.page import Page, Section, first_sentence
+
+ERROR_PAGE, PARKED, LOGIN, NO_TEXT, INDEX = "error page", "parked domain", "login wall", "no text", "index page"
+
+NOTICE_LENGTH = 700  # characters; an article about 404s or domain sales is longer than a notice
+INDEX_LINKS = 15
+INDEX_SHARE = 0.75  # of the text that is inside links
+DESCRIPTION_LENGTH = 240
+
+_MISSING = re.compile(
+    r"^\W*(?:error\W*)?404\b(?!\s*[a-z]{2}\b)|\b404\W*(?:error|page|not)|(?:^|page |file |\W\s)not found\b"
+    r"|(?:page|article|content|url)\b[^.\n]{0,50}(?:(?:not|n.t|cannot) (?:be )?(?:found|exist)|no longer (?:exists|av))"
+    r"|(?:not|n.t|cannot) find (?:the|that|this|what)\b[^.\n]{0,20}(?:page|looking)|^(?:nothing found|no such page)"
+    r"|seite nicht gefunden|page (?:introuvable|non trouvée)|p[áa]gina n\w+ (?:encontrada|trovata)"
+    r"|stránka (?:nebyla nalezena|nenalezena)|nie znaleziono strony|страница не найдена"
+    r"|页面不存在|找不到.{0,4}页面|页面未找到|ページが見つかりません|صفحه.{0,20}(?:یافت|پیدا) نشد",
+    re.MULTILINE,
+)
+_FOR_SALE = re.compile(
+    r"\b(?:domain|\w+\.[a-z]{2,6})(?: name)? (?:is|may be|might be) (?:for sale|parked|available for purchase)"
+    r"|buy this domain|domain has expired|parked (?:free|domain)|domain parking"
+)
+_SIGN_IN = re.compile(
+    r"(?:log|sign) ?in (?:is )?(?:required|to (?:continue|view|read|see|access))|must be (?:logged|signed) in"
+)
+_ASKS_LOGIN = re.compile(r"\b(?:log|sign)[ -]?(?:in|on)\b")
+
+
+def junk_reason(document: Document) -> str | None:
+    """Why a page is only a notice; None for a page with something to say."""
+    sections = document.page.sections
+    body = sections[Section.BODY]
+    if not body and not sections[Section.DESCRIPTION]:
+        return NO_TEXT
+    if len(body) - len(sections[Section.ANCHORS]) > 3 * NOTICE_LENGTH:
+        return None
+    head = f"{sections[Section.TITLE]}\n{sections[Section.H1]}".lower()
+    is_short = len(body) <= NOTICE_LENGTH
+    text = f"{head}\n{body.lower()}" if is_short else head
+    if _MISSING.search(text):
+        return ERROR_PAGE
+    if _FOR_SALE.search(text):
+        return PARKED
+    is_bare = is_short and not sections[Section.FIRST_PARAGRAPH]
+    if document.has_password_field and (is_bare or _ASKS_LOGIN.search(head)):
+        return LOGIN
+    return LOGIN if _SIGN_IN.search(text if document.has_password_field or len(body) < 300 else head) else None
+
+
+def is_index(page: Page) -> bool:
+    """Whether a page is little but a list of links: worth following, not listing."""
+    anchors = page.sections[Section.ANCHORS]
+    return anchors.count("\n") >= INDEX_LINKS and len(anchors) > INDEX_SHARE * len(page.sections[Section.BODY])
+
+
+def describe(page: Page) -> str:
+    """A sentence or two for the directory: the page's own description, or the start of its prose."""
+    own = page.sections[Section.DESCRIPTION]
+    if len(own) < 40 or own == page.title:
+        lines = page.sections[Section.BODY].split("\n", 200)[:200]
+        labels = {page.title, *page.sections[Section.ANCHORS].split("\n")}
+        labels.update(page.sections[Section.H1].split("\n"), page.sections[Section.HEADINGS].split("\n"))
+        lines = [line for line in lines if line not in labels]
+        prose = [line for line in lines if len(line) >= 60 and first_sentence(line + " ") != line + " "]
+        own = prose[0] if prose else own or max(lines, key=len, default="")
+    return _shorten(own)
+
+
+def _shorten(text: str) -> str:
+    if len(text) <= DESCRIPTION_LENGTH:
+        return text
+    kept = ""
+    while len(kept) + len(sentence := first_sentence(text[len(kept) :])) <= DESCRIPTION_LENGTH:
+        kept += sentence
+    if len(kept) >= DESCRIPTION_LENGTH / 3:
+        return kept
+    return text[:DESCRIPTION_LENGTH].rsplit(" ", 1)[0].rstrip(",;:") + "…"

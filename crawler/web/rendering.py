@@ -16,7 +16,7 @@ STATIC = Path(__file__).with_name("static")
 @cache
 def environment() -> Environment:
     templates = Environment(
-        loader=FileSystemLoader(Path(__file__).with_name("templates")),
+        loader=FileSystemLoader([Path(__file__).with_name("templates"), STATIC]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

@@ -1,0 +1,50 @@
+"""The directory as plain files, which work from any web server or straight from a disk."""
+
+import re
+from collections.abc import Iterator
+from secrets import token_hex
+
+from crawler.exports.site_search import fold, search_files
+from crawler.listing import Listing
+from crawler.store.entries import Entry
+from crawler.web.browsing import category_page, page_count
+from crawler.web.rendering import STATIC, render
+
+ASSETS = ("style.css", "grove.svg", "search.js")
+SLUG_LENGTH = 60
+
+
+class Files:
+    """The addresses of a site's files, from a page that is `up` from the site's folder."""
+
+    live = False
+
+    def __init__(self, listing: Listing, up: str = "") -> None:
+        self._listing = listing
+        self._up = up
+        self.search = f"{up}search.html"
+
+    def asset(self, name: str) -> str:
+        return f"{self._up}assets/{name}"
+
+    def category(self, id: int, page: int = 1) -> str:
+        ending = ".html" if page == 1 else f".{page}.html"
+        if id == self._listing.front:
+            return f"{self._up}index{ending}"
+        # The id keeps names apart on any file system, and an address good when its category moves.
+        slug = "-".join([str(id), *re.findall("[a-z0-9]+", fold(self._listing.tree[id].name))])
+        return f"{self._up}categories/{slug[:SLUG_LENGTH]}{ending}"
+
+
+def write(listing: Listing) -> Iterator[tuple[str, str]]:
+    top, below = Files(listing), Files(listing, "../")
+    for name in ASSETS:
+        yield top.asset(name), (STATIC / name).read_text(encoding="utf-8")
+    yield from search_files(listing, top.category)
+    blank = Entry(0, "https://", "", " ", "", next(listing.categories(), 0), 0, 0, "")
+    yield top.search, render("search.html", listing=listing, to=top, blank=blank, edition=token_hex(4))
+    for id in dict.fromkeys([listing.front, *listing.categories()]):
+        order = listing.varied(id)
+        to = top if id == listing.front else below
+        for page in range(1, page_count(len(order)) + 1):
+            yield top.category(id, page), category_page(listing, to, id, order, page)

@@ -6,21 +6,31 @@ from functools import lru_cache
 import regex
 import Stemmer
 
-# Function words only: published stop lists also hold words such as "computer" and "research".
-_FUNCTION_WORDS = """
-    a about after again all also am an and any are as at be because been before being between both but by
-    can could did do does during each for from had has have he her here him his how i if in into is it its
-    just may me might more most much must my no nor not of off on once only or other our out over s shall
-    she should so some such t than that the their them then there these they this those through to too under
-    until up us very was we were what when where which while who whom why will with would you your
-"""
-STOP_WORDS = frozenset(_FUNCTION_WORDS.split())
+from classifier.stop_words import STOP_WORDS as STOP_WORDS
+
 MAX_WORD_LENGTH = 40  # longer runs are hashes and encoded data
 
 _ASCII_BREAKS = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 _RUN = regex.compile(rf"(?V1)({_UNSPACED}+)|([[\p{{L}}\p{{M}}\p{{N}}]--{_UNSPACED}]+)")
+_PARTICLE = regex.compile(r"\p{Hiragana}{1,2}")
 _english = Stemmer.Stemmer("english", 0)
+
+# Letters that keyboards and typographers exchange freely, and marks that most writers leave out.
+_VARIANTS = str.maketrans("يكё", "یکе", "\u0301\u0640\u064b\u064c\u064d\u064e\u064f\u0650\u0651\u0652")
+
+# A word is stemmed by what its own letters show, so that pages may mix languages. The first match wins.
+_SIGNS = {
+    "russian": r"\p{Cyrillic}",
+    "arabic": "^ال|[ةأإى]",
+    "persian": r"\p{Arabic}",
+    "greek": r"\p{Greek}",
+    "hindi": r"\p{Devanagari}",
+    "polish": "[ąćęłńśźż]",
+    "czech": "[čďěňřšťůýž]",
+    "german": "[äöüß]",
+}
+_STEMMERS = [(regex.compile(sign), Stemmer.Stemmer(language, 0)) for language, sign in _SIGNS.items()]
 
 
 def words(text: str) -> list[str]:
@@ -47,9 +57,15 @@ def _split(chunk: str) -> list[str]:
 
 
 def is_noise(word: str) -> bool:
-    return word in STOP_WORDS or len(word) > MAX_WORD_LENGTH
+    if word in STOP_WORDS or len(word) > MAX_WORD_LENGTH:
+        return True
+    return not word.isascii() and (word.translate(_VARIANTS) in STOP_WORDS or bool(_PARTICLE.fullmatch(word)))
 
 
 def stem(word: str) -> str:
     """The term that stands for a word and its inflections."""
-    return str(_english.stemWord(word))
+    if word.isascii():
+        return str(_english.stemWord(word))
+    word = word.translate(_VARIANTS)
+    stemmer = next((stemmer for sign, stemmer in _STEMMERS if sign.search(word)), _english)
+    return str(stemmer.stemWord(word))

@@ -63,6 +63,12 @@ def load_entries(db: Database, ids: Sequence[int]) -> list[Entry]:
     return list(map(Entry._make, db.execute(sql, [json.dumps(ids)])))
 
 
-def body_text(db: Database, page_id: int) -> str:
-    row = db.execute("select body from sections where page_id = ?", [page_id]).fetchone()
-    return row[0] if row else ""
+def data_version(db: Database) -> int:
+    """A number that changes whenever another connection writes to the file."""
+    return int(db.execute("pragma data_version").fetchone()[0])
+
+
+def model_version(db: Database) -> int | None:
+    """A number that changes whenever a model is saved, since its row is then replaced."""
+    version: int | None = db.execute("select max(rowid) from models").fetchone()[0]
+    return version

@@ -1,0 +1,150 @@
+"""Why a URL is in the directory, or why it is not."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from classifier.errors import WebgroveError
+from classifier.model import Model
+from classifier.tree import CategoryTree
+from crawler.scope import Scope
+from crawler.store.categories import load_tree
+from crawler.store.database import Database
+from crawler.store.pages import load_pages
+from crawler.store.provenance import Outcome, Step, load_outcome, load_step, step_with_key
+from crawler.store.settings import get_setting, load_model
+from crawler.urls import host_of, url_key
+
+logger = logging.getLogger(__name__)
+
+RIVALS = 4  # categories shown at each level
+
+
+@dataclass(frozen=True, slots=True)
+class Hop:
+    url: str
+    title: str
+    via: str  # seed, link or redirect
+    anchor: str
+    score: float | None  # a seed has none
+
+
+@dataclass(slots=True)
+class Explanation:
+    url: str
+    status: str  # listed, off topic, excluded, waiting, pruned, skipped, failed or unknown
+    reason: str
+    chain: list[Hop] = field(default_factory=list)  # from a seed to here
+    score: float | None = None
+    page_id: int | None = None
+    title: str = ""
+    category: str | None = None
+    confidence: float | None = None
+    relevance: float | None = None
+    levels: list[dict[str, float]] = field(default_factory=list)  # paths and probabilities, down the tree
+    terms: dict[str, float] = field(default_factory=dict)
+
+
+def explain(db: Database, url: str, get_model: Callable[[], Model | None]) -> Explanation:
+    """Explain a cleaned URL, or what it redirects to. The model is asked for only if there is a page."""
+    asked = _find(db, url)
+    if asked is None:
+        return Explanation(url, "unknown", _why_unknown(db, url))
+    steps = _follow(db, asked, lambda step: step.parent_id if not step.is_seed else None)[::-1]
+    steps += _follow(db, asked, lambda step: step.target_id)[1:]
+    chain = [_hop(before, step) for before, step in zip([None, *steps], steps, strict=False)]
+    last = steps[-1]
+    told = Explanation(last.url, *_why_no_page(db, last), chain, chain[-1].score)
+    if outcome := load_outcome(db, last.id):
+        _add_outcome(told, last.id, outcome, load_tree(db))
+        if model := get_model():
+            _add_evidence(told, db, last.id, outcome, model)
+    return told
+
+
+def saved_model(db: Database) -> Model | None:
+    """The model as it was last saved. Unlike the judge, it is never fitted afresh by being loaded."""
+    data = load_model(db, "model")
+    try:
+        return Model.from_bytes(data, load_tree(db)) if data else None
+    except WebgroveError as error:
+        logger.warning("Going on without the model. %s", error)
+        return None
+
+
+def _find(db: Database, url: str) -> Step | None:
+    """People leave out the scheme, which then defaults to one that the crawl may not have met."""
+    return step_with_key(db, url_key(url)) or step_with_key(db, url_key(url.replace("https:", "http:", 1)))
+
+
+def _follow(db: Database, start: Step, onward: Callable[[Step], int | None]) -> list[Step]:
+    steps = {start.id: (step := start)}
+    while (id := onward(step)) is not None and id not in steps:
+        steps[id] = step = load_step(db, id)
+    return list(steps.values())
+
+
+def _hop(before: Step | None, step: Step) -> Hop:
+    if before is None:
+        return Hop(step.url, step.title, "seed", "", None)
+    if before.target_id == step.id:
+        return Hop(step.url, step.title, "redirect", "", None if step.score > 1 else step.score)
+    return Hop(step.url, step.title, "link", step.anchor, min(step.score, 1))
+
+
+def _why_unknown(db: Database, url: str) -> str:
+    refusal = Scope(get_setting(db, "hosts") or (), named=[host_of(url)]).refusal(url)
+    if refusal:
+        return f"Never fetched: {refusal}."
+    return "Never seen: it is no seed, and no fetched page has a link to it that the crawl may follow."
+
+
+def _why_no_page(db: Database, step: Step) -> tuple[str, str]:
+    match step.state:
+        case "waiting":
+            retry = f" The last try failed: {step.reason}." if step.reason else ""
+            return "waiting", f"Not fetched yet: it waits its turn. Run the crawl again to go on.{retry}"
+        case "pruned":
+            return "pruned", (
+                f"Never fetched: its link scored {step.score:.2f}, too low to follow. "
+                "More links to it, or a lower --min-score, would bring it back."
+            )
+        case "skipped":
+            return "skipped", f"Skipped: {step.reason}."
+        case _:
+            return "failed", f"It gave no page: {step.reason or 'no reason was recorded'}."
+
+
+def _add_outcome(told: Explanation, page_id: int, outcome: Outcome, tree: CategoryTree) -> None:
+    told.page_id, told.title = page_id, outcome.title
+    told.confidence, told.relevance = outcome.confidence, outcome.relevance
+    path = tree.path(outcome.category_id) if outcome.category_id else None
+    if outcome.excluded:
+        original = f" of {outcome.original}" if outcome.original else ""
+        told.status, told.reason = "excluded", f"Not listed: {outcome.excluded}{original}."
+    elif path:
+        because = {"correction": "you filed it there", "example": "it is one of your examples"}
+        why = because.get(outcome.pinned_as or "", "it is on topic, and that is where it fits best")
+        told.status, told.reason, told.category = "listed", f"Listed in {path}: {why}.", path
+    else:
+        told.status, told.reason = "off topic", f"Not listed: {_why_off_topic(outcome)}."
+    if outcome.failure:
+        told.reason += f" The latest refresh could not get it: {outcome.failure}."
+
+
+def _why_off_topic(outcome: Outcome) -> str:
+    if outcome.pinned_as:
+        return "you filed it as off topic"
+    if outcome.relevance is None:
+        return "it has not been judged yet"
+    if outcome.relevance >= 0.5:
+        return "its category was removed, and `webgrove reclassify` will find it another"
+    return f"it is off topic, with a relevance of {outcome.relevance:.2f} where 0.50 is needed"
+
+
+def _add_evidence(told: Explanation, db: Database, page_id: int, outcome: Outcome, model: Model) -> None:
+    page = load_pages(db, [page_id])[page_id]
+    levels = model.descent(page)
+    told.levels = [{model.tree.path(id): round(share, 4) for id, share in it[:RIVALS]} for it in levels]
+    category = outcome.category_id or model.classify([page])[0].category
+    told.terms = {word: round(weight, 4) for word, weight in model.deciding_terms(page, category)}

@@ -1,0 +1,60 @@
+"""What the crawl recorded about one URL."""
+
+from typing import NamedTuple
+
+from crawler.store.database import Database
+
+_STEP = """select frontier.id, frontier.url, state, reason, score, anchor, parent_id, target_id,
+    ifnull(title, ''), frontier.id in (select url_id from seeds)
+    from frontier left join pages on pages.id = frontier.id"""
+
+
+class Step(NamedTuple):
+    """A URL in the frontier."""
+
+    id: int
+    url: str
+    state: str
+    reason: str | None
+    score: float
+    anchor: str
+    parent_id: int | None
+    target_id: int | None
+    title: str
+    is_seed: bool
+
+
+class Outcome(NamedTuple):
+    """What became of a fetched page."""
+
+    url: str
+    title: str
+    category_id: int | None
+    confidence: float | None
+    relevance: float | None
+    excluded: str | None
+    original: str | None  # the URL of the page that it duplicates
+    pinned_as: str | None  # "correction" or "example"
+    failure: str | None  # why the latest refresh could not get it
+
+
+def step_with_key(db: Database, key: int) -> Step | None:
+    row = db.execute(f"{_STEP} where key = ?", [key]).fetchone()
+    return Step(*row) if row else None
+
+
+def load_step(db: Database, id: int) -> Step:
+    return Step(*db.execute(f"{_STEP} where frontier.id = ?", [id]).fetchone())
+
+
+def load_outcome(db: Database, page_id: int) -> Outcome | None:
+    row = db.execute(
+        """select url, title, category_id, confidence, relevance, excluded,
+            (select url from pages as original where original.id = pages.duplicate_of),
+            case when exists (select * from examples where page_id = pages.id and origin = 'correction')
+                then 'correction' when pinned then 'example' end,
+            (select reason from failures where page_id = pages.id)
+        from pages where id = ?""",
+        [page_id],
+    ).fetchone()
+    return Outcome(*row) if row else None

@@ -1,0 +1,35 @@
+"""What the user should look at: pages near a boundary, and categories that they have not seen."""
+
+from crawler.store.database import Database
+
+# Wider bounds put more pages in the queue. The most doubtful come first either way.
+SURE_OF_CATEGORY = 0.7
+SURELY_ON_TOPIC, SURELY_OFF_TOPIC = 0.6, 0.4
+
+_UNDECIDED = "from pages indexed by pages_quality where excluded is null and not pinned"
+_QUEUES = {
+    "category": (f"category_id is not null and confidence < {SURE_OF_CATEGORY}", "confidence"),
+    "listed": (f"category_id is not null and relevance < {SURELY_ON_TOPIC}", "relevance"),
+    "unlisted": (f"category_id is null and relevance > {SURELY_OFF_TOPIC}", "relevance desc"),
+}
+QUEUES = tuple(_QUEUES)
+
+
+def queue_lengths(db: Database) -> dict[str, int]:
+    counts = ", ".join(f"count(*) filter (where {condition})" for condition, _ in _QUEUES.values())
+    return dict(zip(QUEUES, db.execute(f"select {counts} {_UNDECIDED}").fetchone(), strict=True))
+
+
+def doubtful_ids(db: Database, queue: str, limit: int, offset: int = 0) -> list[int]:
+    condition, order = _QUEUES[queue]
+    sql = f"select id {_UNDECIDED} and {condition} order by {order}, id limit ? offset ?"
+    return [id for (id,) in db.execute(sql, [limit, offset])]
+
+
+def unreviewed_categories(db: Database) -> list[int]:
+    sql = "select id from categories where origin = 'grown' and id not in approved order by id"
+    return [id for (id,) in db.execute(sql)]
+
+
+def approve_category(db: Database, id: int) -> None:
+    db.execute("insert or ignore into approved values (?)", [id])

@@ -1,0 +1,54 @@
+"""The full-text index. The server fills it from the stored text, so that a crawl does not pay for it."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from crawler.store.database import Database, transaction
+
+MAX_CHARACTERS = 100_000  # of a body; more would find words deep in a book, and hold the write lock longer
+MAX_RANKED = 1_000  # matches that are compared, twice over; more ranks vague searches better, but slower
+
+_MATCHES = """select page_id, bm25(search, 8, 3, 1) from search
+    cross join searchable on searchable.id = search.rowid cross join pages on pages.id = page_id
+    where search match ? and excluded is null and category_id is not null limit ?"""
+
+
+class Text(NamedTuple):
+    title: str
+    about: str
+    body: str
+
+
+def unindexed_ids(db: Database) -> list[int]:
+    sql = """select id from pages indexed by pages_category where excluded is null and category_id is not null
+        and id not in (select page_id from searchable) order by id"""
+    return [id for (id,) in db.execute(sql)]
+
+
+def page_text(db: Database, page_id: int) -> Text:
+    sql = """select pages.title, printf('%s %s %s %s', pages.description, keywords, headings, host),
+        substr(ifnull(body, ''), 1, ?) from pages left join sections on page_id = id where id = ?"""
+    return Text(*db.execute(sql, [MAX_CHARACTERS, page_id]).fetchone())
+
+
+def add_to_index(db: Database, pages: Mapping[int, tuple[Text, Text]]) -> None:
+    """Index pages, each given as its text and that text's words. One that has changed since is left out."""
+    with transaction(db):
+        for page_id, (text, words) in pages.items():
+            if page_text(db, page_id) == text:
+                added = db.execute("insert or ignore into searchable (page_id) values (?)", [page_id])
+                if added.rowcount:
+                    sql = "insert into search (rowid, title, about, body) values (?, ?, ?, ?)"
+                    db.execute(sql, [added.lastrowid, *words])
+
+
+def matching_ids(db: Database, words: Sequence[str]) -> tuple[list[int], bool]:
+    """Listed pages that have all these words, best first, and whether there may be more than were ranked."""
+    if not words:
+        return [], False
+    query = " ".join('"{}"'.format(word.replace('"', '""')) for word in words)
+    ranks = dict(db.execute(_MATCHES, [query, MAX_RANKED]))
+    if capped := len(ranks) == MAX_RANKED:
+        # The best matches may lie beyond the cut, and those have the words in their title.
+        ranks = dict(db.execute(_MATCHES, [f"title : ({query})", MAX_RANKED])) | ranks
+    return sorted(ranks, key=ranks.__getitem__), capped

@@ -1,0 +1,66 @@
+"""The live server: its guards, and its answers to errors."""
+
+from secrets import compare_digest, token_urlsafe
+
+from flask import Flask, Response, abort, current_app, request
+from werkzeug.exceptions import HTTPException, SecurityError
+
+from classifier.errors import InputError, WebgroveError
+from crawler.web import edits, views
+from crawler.web.rendering import render_standalone
+from crawler.web.upkeep import Upkeep
+
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; style-src 'self' 'unsafe-inline'; img-src 'self'; script-src 'self'; "
+        "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    ),
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def create_app(upkeep: Upkeep, title: str = "") -> Flask:
+    app = Flask(__name__)
+    app.config.update(
+        # A site that points its own name at this machine gets nothing.
+        TRUSTED_HOSTS=["127.0.0.1", "localhost"],
+        SECRET_KEY=token_urlsafe(),
+        SESSION_COOKIE_NAME="webgrove",
+        SESSION_COOKIE_SAMESITE="Strict",
+        FORM_TOKEN=token_urlsafe(),
+        UPKEEP=upkeep,
+        TITLE=title,
+    )
+    app.register_blueprint(views.pages)
+    app.register_blueprint(edits.forms)
+    app.before_request(_refuse_other_sites)
+    app.after_request(_add_headers)
+    app.register_error_handler(SecurityError, lambda error: error)
+    app.register_error_handler(HTTPException, _show_refusal)
+    app.register_error_handler(WebgroveError, _show_error)
+    return app
+
+
+def _refuse_other_sites() -> None:
+    """A change must come from one of our own forms, whose token no other site can read."""
+    if request.method == "POST":
+        ours = request.host_url.rstrip("/")
+        token = request.form.get("token", "").encode()
+        is_ours = compare_digest(token, current_app.config["FORM_TOKEN"].encode())
+        if not is_ours or request.headers.get("Origin", ours) != ours:
+            abort(403, "This form is from another site, or from before a restart. Reload it and try again.")
+
+
+def _add_headers(response: Response) -> Response:
+    response.headers.update(HEADERS)
+    return response
+
+
+def _show_refusal(error: HTTPException) -> tuple[str, int]:
+    return render_standalone("error.html", name=error.name, message=error.description), error.code or 500
+
+
+def _show_error(error: WebgroveError) -> tuple[str, int]:
+    page = render_standalone("error.html", name="That did not work", message=error)
+    return page, 400 if isinstance(error, InputError) else 500

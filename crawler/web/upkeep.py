@@ -1,0 +1,75 @@
+"""What the server prepares in the background, so that no request has to wait for it."""
+
+import logging
+import time
+from collections.abc import Callable
+from pathlib import Path
+from threading import Lock, Thread
+
+from classifier.errors import WebgroveError
+from classifier.model import Model
+from crawler.explanation import saved_model
+from crawler.store.categories import load_tree
+from crawler.store.database import Database, open_database
+from crawler.store.entries import data_version, model_version, snapshot
+from crawler.store.overview import load_overview
+from crawler.web.search import catch_up
+
+logger = logging.getLogger(__name__)
+
+POLL_SECONDS = 0.5
+# A task rests this many times as long as it worked: more leaves a crawl more CPU, and the pages staler.
+REST = 10
+LONGEST_REST_SECONDS = 20
+
+
+class Upkeep:
+    """Follows the file's changes with the search index, the overview and the model."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.backlog = 0  # listed pages that search cannot find yet
+        self._model: Model | None = None
+        self._model_key: object = None
+        self._model_lock = Lock()
+        with open_database(path) as db:
+            self.count(db)
+
+    def start(self) -> None:
+        for task in (self.index, self.count, self.model):
+            Thread(target=self._follow, args=[task], daemon=True).start()
+
+    def index(self, db: Database) -> None:
+        for left in catch_up(db):
+            self.backlog = left
+
+    def count(self, db: Database) -> None:
+        with snapshot(db):
+            self.overview = load_overview(db)
+
+    def model(self, db: Database) -> Model | None:
+        """The saved model in today's tree, if there is one that can be loaded."""
+        key = model_version(db), list(load_tree(db))
+        with self._model_lock:
+            if key != self._model_key:
+                self._model, self._model_key = saved_model(db), key
+            return self._model
+
+    def _follow(self, task: Callable[[Database], object]) -> None:
+        while True:
+            try:
+                with open_database(self.path) as db:
+                    _after_each_change(db, task)
+            except WebgroveError as error:
+                logger.warning("%s", error)
+                time.sleep(LONGEST_REST_SECONDS)
+
+
+def _after_each_change(db: Database, task: Callable[[Database], object]) -> None:
+    seen = None
+    while True:
+        started = time.thread_time()
+        if seen != (version := data_version(db)):
+            seen = version
+            task(db)
+        time.sleep(POLL_SECONDS + min(REST * (time.thread_time() - started), LONGEST_REST_SECONDS))

@@ -1,0 +1,1 @@
+"""Telling bots from people in an access log, after Rajabnia, Zabihi and Vafaei Jahan."""

@@ -1,0 +1,1 @@
+"""Reading access logs, and reporting on the bots in them."""

@@ -54,7 +54,7 @@ def explain(db: Database, url: str, get_model: Callable[[], Model | None]) -> Ex
     steps += _follow(db, asked, lambda step: step.target_id)[1:]
     chain = [_hop(before, step) for before, step in zip([None, *steps], steps, strict=False)]
     last = steps[-1]
-    told = Explanation(last.url, *_why_no_page(db, last), chain, chain[-1].score)
+    told = Explanation(last.url, *_why_no_page(last), chain, chain[-1].score)
     if outcome := load_outcome(db, last.id):
         _add_outcome(told, last.id, outcome, load_tree(db))
         if model := get_model():
@@ -93,17 +93,19 @@ def _hop(before: Step | None, step: Step) -> Hop:
 
 
 def _why_unknown(db: Database, url: str) -> str:
-    refusal = Scope(get_setting(db, "hosts") or (), named=[host_of(url)]).refusal(url)
-    if refusal:
+    host = host_of(url)
+    if refusal := Scope(get_setting(db, "hosts") or (), named=[host]).refusal(url, host):
         return f"Never fetched: {refusal}."
     return "Never seen: it is no seed, and no fetched page has a link to it that the crawl may follow."
 
 
-def _why_no_page(db: Database, step: Step) -> tuple[str, str]:
+def _why_no_page(step: Step) -> tuple[str, str]:
     match step.state:
         case "waiting":
             retry = f" The last try failed: {step.reason}." if step.reason else ""
             return "waiting", f"Not fetched yet: it waits its turn. Run the crawl again to go on.{retry}"
+        case "deferred":
+            return "waiting", f"Put off until the next crawl: {step.reason}."
         case "pruned":
             return "pruned", (
                 f"Never fetched: its link scored {step.score:.2f}, too low to follow. "

@@ -42,8 +42,8 @@ def load_overview(db: Database) -> Overview:
         hosts=_commonest(db, "host", "pages where excluded is null and category_id is not null"),
         unfetched=_commonest(
             db,
-            "ifnull(reason, iif(state = 'pruned', 'link scored too low', state))",
-            "frontier where state in ('pruned', 'skipped', 'failed')",
+            "ifnull(reason, state)",
+            "frontier where state in ('pruned', 'skipped', 'deferred', 'failed')",
         ),
         unlisted=_commonest(
             db, "ifnull(excluded, 'off topic')", "pages where excluded is not null or category_id is null"

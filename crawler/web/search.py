@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from os.path import commonprefix
 
 from classifier.text import is_noise, stem, words
 from crawler.listing import Listing
@@ -52,9 +51,8 @@ def _as_words(text: store.Text) -> store.Text:
 
 
 def _forms(word: str) -> str:
-    return (
-        rf"\b{re.escape(commonprefix([word, stem(word)]))}\w{{0,4}}\b" if word.isascii() else re.escape(word)
-    )
+    """A pattern for a word and its likely inflections. Stems end in "i" where words end in "y"."""
+    return rf"\b{stem(word).removesuffix('i') or word}\w{{0,5}}\b" if word.isascii() else re.escape(word)
 
 
 def _around(body: str, at: int) -> str:

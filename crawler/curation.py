@@ -8,6 +8,7 @@ from classifier.tree import MAX_DEPTH, ROOT, SLASH, CategoryTree, split_path
 from crawler.store import categories
 from crawler.store import curation as store
 from crawler.store.database import Database, transaction
+from crawler.store.growth import sample_listed, settle
 from crawler.store.pages import load_pages
 from crawler.store.settings import get_setting, set_setting
 
@@ -24,6 +25,7 @@ def add_category(db: Database, path: str, description: str = "") -> int:
         for name in names:
             id = tree.child(id, name) or categories.add_category(db, tree, id, name)
             store.restore_path(db, tree, id)
+        settle(db, tree.lineage(id))
         if description:
             store.describe_category(db, id, description)
         elif len(tree) == before:
@@ -75,9 +77,9 @@ def characteristic_terms(db: Database, category_id: int, count: int = 20) -> lis
 
     tree = categories.load_tree(db)
     below = set(tree.subtree(category_id))
-    inside = store.sample_listed(db, below, TERM_SAMPLE)
-    outside = store.sample_listed(db, (other.id for other in tree if other.id not in below), TERM_SAMPLE)
-    pages, others = (list(load_pages(db, ids).values()) for ids in (inside, outside))
+    inside = sample_listed(db, below, TERM_SAMPLE)
+    outside = sample_listed(db, (other.id for other in tree if other.id not in below), TERM_SAMPLE)
+    pages, others = (list(load_pages(db, (it.id for it in rows)).values()) for rows in (inside, outside))
     return telling_words(pages, others, count)
 
 
@@ -89,6 +91,7 @@ def _edit(db: Database, *needed: int) -> Iterator[CategoryTree]:
         for id in needed:
             if id not in tree:
                 raise InputError(f"There is no category with the id {id}. It may have just been removed.")
+            settle(db, tree.lineage(id))
         yield tree
         store.rewrite_paths(db)
         set_setting(db, "edits", get_setting(db, "edits", 0) + 1)

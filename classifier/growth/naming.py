@@ -1,12 +1,139 @@
-"""Short readable names for groups of pages."""
+"""Short readable names for groups of pages, taken from their own words."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
-from classifier.growth.terms import telling_words
+import numpy as np
+
+from classifier.embedding import Table
+from classifier.features import TERMS
+from classifier.growth.content import Content
+from classifier.growth.phrases import DEFINITION, Key, Phrase, collect
+from classifier.growth.terms import KeyTerm, Usage, vocabulary
 from classifier.page import Page
+from classifier.text import words
+
+PAGES_READ = 24  # of a group; more give a steadier name, slowly
+KEY_TERMS = 24  # a name holds one of this many best terms
+SHORTLIST = 30
+LENGTH_BONUS = 2.0  # for a phrase over a single word, which more pages will always have
+PLURAL_BONUS = 1.5  # what pages also speak of in the plural is a kind of thing, as categories are
+PLURAL_SHARE = 0.1  # of a word's uses, for that
+NOT_A_NOUN = 0.3  # what is left of the score of a phrase that ends like an English adjective or verb
+NARROW = 0.6  # a name that covers a smaller share of the pages gets a second half, if one covers the rest
+MAX_LENGTH = 30
+UNNAMED = "Pages"
+
+_MODIFIER_ENDINGS = ("ed", "ly", "ical", "onal", "ese", "ish", "ous", "ive", "able", "est")
+# Too useful in telling texts apart to be stop words, but the name of nothing.
+_VAGUE = "one two three first last new many several various well known born use time year way part page"
 
 
-def name_topic(pages: Sequence[Page]) -> str:
+class _Candidate(NamedTuple):
+    score: float
+    key: Key
+    text: str
+    pages: Mapping[int, float]
+    plural: bool
+
+
+def name_topic(pages: Sequence[Page], table: Table | None = None) -> str:
     """A name for what these pages are about, when there are no others to contrast them with."""
-    words = telling_words(pages, [], 1)
-    return words[0][0].capitalize() if words else "Pages"
+    if not pages:
+        return UNNAMED
+    usage = Usage.of(pages[:PAGES_READ])
+    rows = np.arange(len(usage.contents))
+    key_terms = usage.key_terms(rows, np.zeros(len(usage.ids), np.float32), 3 * KEY_TERMS)
+    # With nothing to compare with, a term is the subject if it is in titles and much repeated.
+    titled = {id for content in usage.contents for id in name_terms(content.title)}
+    stress = {term.id: term.weight**0.5 * (1 if term.id in titled else 0.7) for term in key_terms}
+    return next(iter(names(usage.contents, key_terms, lambda id: stress.get(id, 0), table)), UNNAMED)
+
+
+def names(
+    pages: Sequence[Content],
+    key_terms: Sequence[KeyTerm],
+    telling: Callable[[int], float],
+    table: Table | None = None,
+) -> list[str]:
+    """Names for these pages, best first. `telling` says from 0 to 1 how far a term is theirs alone."""
+    phrases, counts = collect(pages, {term.id for term in key_terms} - name_terms(_VAGUE)), vocabulary(pages)
+    least = 2 if len(pages) > 2 else 1
+    found = (_candidate(key, it, telling, counts) for key, it in phrases.items() if len(it.pages) >= least)
+    shortlist = sorted((it for it in found if it.score and 1 < len(it.text) <= MAX_LENGTH), reverse=True)
+    shortlist = shortlist[:SHORTLIST]
+    if table and shortlist:
+        shortlist = _by_meaning(shortlist, pages, table)
+    return [_capitalised(_completed(it, shortlist, len(pages))) for it in shortlist[:3]]
+
+
+def name_terms(name: str) -> frozenset[int]:
+    """What two spellings of one name have in common."""
+    return frozenset(TERMS.codes(words(name)).tolist())
+
+
+def _candidate(key: Key, phrase: Phrase, telling: Callable[[int], float], counts: Counter[str]) -> _Candidate:
+    each, text = [telling(id) for id in key], _spelling(phrase)
+    # An edge word that all pages use is a function word, in a language for which there is no stop list.
+    score = sum(phrase.pages.values()) ** 1.25 * max(each) ** 2 * (0.1 + min(each[0], each[-1])) ** 0.5
+    score *= _wholeness(phrase)
+    if not phrase.spaced:
+        return _Candidate(score * min(len(key), 3) ** 0.5, key, text, phrase.pages, False)
+    plural = _plural(text, counts)
+    score *= LENGTH_BONUS if len(key) > 1 else 1 if text.isupper() else min(len(text) / 4, 1)
+    score *= PLURAL_BONUS if plural else NOT_A_NOUN if text.endswith(_MODIFIER_ENDINGS) else 1
+    return _Candidate(score, key, plural or text, phrase.pages, bool(plural))
+
+
+def _wholeness(phrase: Phrase) -> float:
+    """How far a phrase stands on its own, from 0 to 1."""
+    uses, wholeness = phrase.spellings.total(), 1.0
+    for side in (phrase.before, phrase.after):  # what mostly has the same neighbour is part of a collocation
+        wholeness *= 1 - 0.8 * max((count - 1 for word, count in side.items() if word), default=0) / uses
+    # A noun often ends its phrase, and an adjective hardly ever does.
+    return wholeness * (min((phrase.after[""] + 0.5) / (uses + 1), 0.6) if phrase.spaced else 1)
+
+
+def _spelling(phrase: Phrase) -> str:
+    """The commonest form, with only those capitals that the pages always give it."""
+    ((form, _),) = Counter(map(str.lower, phrase.spellings.elements())).most_common(1)
+    cased = [text for text in phrase.spellings if text.lower() == form]
+    return min(cased, key=lambda text: (sum(map(str.isupper, text)), -phrase.spellings[text], text))
+
+
+def _plural(text: str, counts: Counter[str]) -> str | None:
+    """The phrase with its last word in a plural in s, if the pages use both that and the singular."""
+    start, space, last = text.rpartition(" ")
+    word = last.lower()
+    if word.endswith("s") and any(counts[form] for form in (word[:-1], word[:-2], word[:-3] + "y")):
+        return text
+    if last != word:
+        return None  # a proper name
+    for form in (word + "s", word + "es", word[:-1] + "ies"):
+        if counts[form] >= max(PLURAL_SHARE * counts[word], 2) and name_terms(form) == name_terms(word):
+            return start + space + form
+    return None
+
+
+def _by_meaning(candidates: Sequence[_Candidate], pages: Sequence[Content], table: Table) -> list[_Candidate]:
+    centre = table.embed(f"{page.title} {page.text[: 2 * DEFINITION]}" for page in pages).mean(axis=0)
+    fits = np.maximum(table.embed(it.text for it in candidates) @ centre, 0.01).tolist()
+    scored = [it._replace(score=it.score * fit**1.5) for it, fit in zip(candidates, fits, strict=True)]
+    return sorted(scored, reverse=True)
+
+
+def _completed(first: _Candidate, candidates: Sequence[_Candidate], count: int) -> str:
+    """A narrow name joined with a like one that covers other pages, as in "Painters & composers"."""
+    if len(first.pages) < NARROW * count:
+        for second in candidates:
+            added = len(second.pages.keys() - first.pages.keys())
+            alike = second.plural == first.plural and second.score > first.score / 2
+            apart = added >= max(count / 4, len(second.pages) / 2) and set(first.key).isdisjoint(second.key)
+            if alike and apart and len(first.text + second.text) <= MAX_LENGTH:
+                return f"{first.text} & {second.text}"
+    return first.text
+
+
+def _capitalised(text: str) -> str:
+    return text[0].upper() + text[1:] if text.split()[0].islower() else text

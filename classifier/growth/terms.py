@@ -1,40 +1,127 @@
-"""The terms that set some pages apart from others."""
+"""Which pages use which terms, and the terms that set some pages apart from others."""
 
+import sys
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from classifier.codes import Floats, Ids
-from classifier.features import Bag, bag, spellings
-from classifier.page import Page, Section
+from classifier.features import TERMS
+from classifier.growth.content import Content, own_content
+from classifier.page import Page
+from classifier.text import words
 
-WEIGHTS = {Section.TITLE: 3.0, Section.H1: 1.0, Section.BODY: 1.0}
-BACKGROUND = 0.002  # added to a term's use elsewhere: higher favours frequent terms over exclusive ones
+Rows = NDArray[np.intp]
+
+OPENING_TERMS = 40  # a page's first terms, which count as much as the title
+EMPHASIS = 3  # extra counts for the title and the opening
+HOST_PAGES = 8  # from one host, before what they all share is taken for its template
+NEARLY_ALL = 0.9
+RARE = 0.01  # added to a term's share of pages: higher favours widespread terms over exclusive ones
 
 
-def page_terms(page: Page) -> Bag:
-    if page_terms not in page.memo:
-        page.memo[page_terms] = bag(page, WEIGHTS)
-    found: Bag = page.memo[page_terms]
-    return found
+class KeyTerm(NamedTuple):
+    id: int
+    weight: float
+    inside: float  # the share of the pages in question that use it
+    outside: float  # and of the others
+
+
+@dataclass(frozen=True)
+class Usage:
+    """Term counts, with a row for each page."""
+
+    contents: list[Content]
+    ids: Ids  # the term in each column
+    counts: csr_array
+    own_share: Floats  # of each page's terms: those that were not its host's template
+
+    @classmethod
+    def of(cls, pages: Sequence[Page]) -> Self:
+        contents = own_content(pages)
+        bags = list(map(_bag, pages, contents))
+        ids, columns = np.unique(np.concatenate([ids for ids, _ in bags]), return_inverse=True)
+        values = np.concatenate([counts for _, counts in bags]).astype(np.float32)
+        offsets = np.cumsum([0, *(len(ids) for ids, _ in bags)])
+        counts = csr_array((values, columns, offsets), (len(pages), len(ids)))
+        whole = counts.sum(axis=1)
+        _subtract_templates(counts, [content.host for content in contents])
+        return cls(contents, ids, counts, counts.sum(axis=1) / np.maximum(whole, 1))
+
+    def spread(self, rows: Rows) -> NDArray[np.intp]:
+        """How many of these pages use each term."""
+        return np.bincount(self.counts[rows].indices, minlength=len(self.ids))
+
+    def key_terms(self, rows: Rows, others: Floats, count: int) -> list[KeyTerm]:
+        """The terms that these pages dwell on, given the share of other pages that use each."""
+        part = self.counts[rows]
+        used, columns, spread = np.unique(part.indices, return_inverse=True, return_counts=True)
+        inside, outside = spread / len(rows), others[used]
+        weights = np.bincount(columns, np.log1p(part.data)) * np.log((inside + RARE) / (outside + RARE))
+        return [
+            KeyTerm(int(self.ids[used[at]]), float(weights[at] / weights.max()), inside[at], outside[at])
+            for at in np.argsort(-weights, kind="stable")[:count]
+            if weights[at] > 0
+        ]
+
+
+def spelled(key_terms: Sequence[KeyTerm], contents: Sequence[Content]) -> list[tuple[str, float]]:
+    """Terms as these pages write them, with their weights. Numbers and single characters are left out."""
+    counts = vocabulary(contents)
+    spelling = {term_id(word): word for word in sorted(counts, key=counts.__getitem__)}
+    found = [(spelling.get(term.id, ""), round(term.weight, 3)) for term in key_terms]
+    return [(word, weight) for word, weight in found if len(word) > 1 and not word[0].isdigit()]
+
+
+def vocabulary(contents: Sequence[Content]) -> Counter[str]:
+    return Counter(word for it in contents for word in words(f"{it.title}\n{it.text}"))
+
+
+def term_id(word: str) -> int:
+    """The term for a lower-case word, or 0 for a stop word."""
+    return int.from_bytes(TERMS[word], sys.byteorder)
 
 
 def telling_words(pages: Sequence[Page], others: Sequence[Page], count: int) -> list[tuple[str, float]]:
-    """The words that many of the pages use and few of the others do, with weights from 1 down."""
+    """The words that many of the pages use and few of the others do, with weights of at most 1."""
     if not pages:
         return []
-    ids = np.unique(np.concatenate([page_terms(page).ids for page in pages]))
-    inside, outside = _use(pages, ids), _use(others, ids)
-    weights = inside * np.log((inside + BACKGROUND) / (outside + BACKGROUND))
-    spelled = spellings(pages)
-    best = [(spelled[ids[at]], weights[at]) for at in np.argsort(-weights)[: 5 * count] if weights[at] > 0]
-    best = [(word, weight) for word, weight in best if len(word) > 1 and not word.isdigit()][:count]
-    return [(word, round(float(weight / best[0][1]), 3)) for word, weight in best]
+    usage = Usage.of([*pages, *others])
+    inside, outside = np.split(np.arange(len(usage.contents)), [len(pages)])
+    shares = (usage.spread(outside) / max(len(others), 1)).astype(np.float32)
+    return spelled(usage.key_terms(inside, shares, 3 * count), usage.contents[: len(pages)])[:count]
 
 
-def _use(pages: Sequence[Page], ids: Ids) -> Floats:
-    total = np.zeros(len(ids), np.float32)
-    for terms, counts in map(page_terms, pages):
-        _, here, there = np.intersect1d(ids, terms, assume_unique=True, return_indices=True)
-        total[here] += np.log1p(counts[there]) / np.linalg.norm(np.log1p(counts))
-    return total / max(len(pages), 1)
+def _bag(page: Page, content: Content) -> tuple[Ids, NDArray[np.intp]]:
+    key = _bag, hash(content)
+    if key not in page.memo:
+        title, text = TERMS.codes(words(content.title)), TERMS.codes(words(content.text))
+        stressed = [title, text[:OPENING_TERMS]] * EMPHASIS
+        page.memo[key] = np.unique(np.concatenate([text, *stressed]), return_counts=True)
+    bag: tuple[Ids, NDArray[np.intp]] = page.memo[key]
+    return bag
+
+
+def _subtract_templates(counts: csr_array, hosts: Sequence[str]) -> None:
+    """Take from each page the counts that nearly all pages of its host have.
+
+    A template's words come equally often on every page, even in lines that differ by a date or a name.
+    The subject of a whole site comes more often on some pages than on others, and so survives.
+    """
+    by_host = defaultdict(list)
+    for row, host in enumerate(hosts):
+        by_host[host].append(row)
+    for host, rows in by_host.items():
+        if host and len(rows) >= HOST_PAGES:
+            part = counts[rows]
+            (shared,) = np.nonzero(np.bincount(part.indices) >= NEARLY_ALL * len(rows))
+            floor = np.zeros(counts.shape[1], np.float32)
+            floor[shared] = np.quantile(part[:, shared].toarray(), 0.25, axis=0, method="lower")
+            cells = np.concatenate([np.arange(*counts.indptr[row : row + 2]) for row in rows])
+            counts.data[cells] = np.maximum(counts.data[cells] - floor[counts.indices[cells]], 0)
+    counts.eliminate_zeros()

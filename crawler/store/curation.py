@@ -1,7 +1,6 @@
 """The user's edits to the tree and to where pages are filed."""
 
 import json
-from collections.abc import Iterable
 from typing import Any
 
 from classifier.tree import CategoryTree
@@ -76,6 +75,7 @@ def delete_category(db: Database, id: int) -> None:
     )
     db.execute("delete from examples where category_id = ?", [id])
     db.execute("delete from seeds where category_id = ?", [id])
+    db.execute("delete from provisional where category_id = ?", [id])
     db.execute("delete from categories where id = ?", [id])
 
 
@@ -96,16 +96,6 @@ def exclusion(db: Database, page_id: int) -> str | None:
     """Why a page is not listed whatever its topic, if that is so."""
     reason: str | None = db.execute("select excluded from pages where id = ?", [page_id]).fetchone()[0]
     return reason
-
-
-def sample_listed(db: Database, categories: Iterable[int], count: int) -> list[int]:
-    """Up to `count` pages of these categories. The choice depends on their URLs, not on their order."""
-    rows = db.execute(
-        """select id from pages join frontier using (id)
-        where excluded is null and category_id in (select value from json_each(?)) order by key limit ?""",
-        [json.dumps(list(categories)), count],
-    )
-    return [id for (id,) in rows]
 
 
 def load_evidence(db: Database, id: int) -> dict[str, Any]:

@@ -1,0 +1,54 @@
+"""What pages say themselves: their prose, less the text that they share with others word for word.
+
+A host's template is stripped as pages arrive. This catches what that cannot: a site's name in titles,
+notices that many hosts copy from one vendor, and the labels of tables and forms.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from classifier.page import Page, Section
+
+SEARCHED = 12_000  # characters of the body
+KEPT = 4_000  # of its own text; a page says what it is about early, and more costs time and blurs it
+COPIES = 4  # pages with one line or part of a title before it is none of theirs
+LABEL = 40  # characters; a line no longer than this is no prose
+ENOUGH_PROSE = 300  # characters; a page with less is known by its lists and tables too
+
+_TITLE_BREAK = re.compile(r"\s+[-|–—·•»«>/~]\s+|:+\s+|[|｜_](?=[^\x00-\x7f])")
+_SENTENCE_END = re.compile(r"""[.!?؟।。！？]["'”»)]*(?:\[\d+\])*$""")
+
+
+class Content(NamedTuple):
+    host: str
+    title: str
+    text: str
+
+
+def own_content(pages: Sequence[Page]) -> list[Content]:
+    titles = [_TITLE_BREAK.split(page.title[:KEPT]) for page in pages]
+    bodies = [
+        [page.sections[Section.DESCRIPTION][:KEPT], *page.sections[Section.BODY][:SEARCHED].split("\n")]
+        for page in pages
+    ]
+    copied_parts, copied_lines = _copied(titles), _copied(bodies)
+    return [
+        Content(
+            page.host,
+            " | ".join(part for part in title if part not in copied_parts),
+            _prose([line for line in body if line and line not in copied_lines]),
+        )
+        for page, title, body in zip(pages, titles, bodies, strict=True)
+    ]
+
+
+def _copied(texts: Iterable[list[str]]) -> set[str]:
+    counts = Counter(part for parts in texts for part in set(parts))
+    return {part for part, count in counts.items() if count >= COPIES}
+
+
+def _prose(lines: list[str]) -> str:
+    prose = "\n".join(line for line in lines if len(line) > LABEL and _SENTENCE_END.search(line[-12:]))
+    return (prose if len(prose) >= ENOUGH_PROSE else "\n".join(lines))[:KEPT]

@@ -1,0 +1,102 @@
+"""The phrases with which some pages open, and how each behaves in their text."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import dataclass, field
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+from unicodedata import normalize
+
+import regex
+
+from classifier.growth.content import Content
+from classifier.growth.terms import term_id
+
+OPENING = 1_200  # characters of each body that are searched
+DEFINITION = 250  # the first of them, where a page says what kind of thing it is about
+MAX_WORDS = 3
+MAX_CHARACTERS = 6  # in a script without spaces
+
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+_WORD = rf"[[\p{{L}}\p{{M}}\p{{N}}]--{_UNSPACED}]+"
+_STRETCH = regex.compile(rf"(?V1)({_UNSPACED}+)|{_WORD}(?:[ -]{_WORD})*")
+_CHARACTER = regex.compile(r"\X")
+
+Key = tuple[int, ...]  # the terms of a phrase, which its inflections share
+
+
+@dataclass
+class Phrase:
+    spaced: bool
+    pages: dict[int, float] = field(default_factory=dict)  # how prominently each page uses it
+    spellings: Counter[str] = field(default_factory=Counter)
+    before: Counter[str] = field(default_factory=Counter)  # the word next to it; "" for none or a stop word
+    after: Counter[str] = field(default_factory=Counter)
+
+
+class _Use(NamedTuple):
+    key: Key
+    spaced: bool
+    text: str
+    before: str
+    after: str
+
+
+def collect(pages: Sequence[Content], wanted: Set[int]) -> dict[Key, Phrase]:
+    """The phrases that hold one of the wanted terms. None crosses punctuation or a stop word."""
+    phrases: dict[Key, Phrase] = {}
+    for number, page in enumerate(pages):
+        body = page.text
+        cut = body.find(" ", DEFINITION) if " " in body[DEFINITION : DEFINITION + 40] else DEFINITION
+        for text, prominence in ((body[cut:OPENING], 0.3), (body[:cut], 0.9), (page.title[:DEFINITION], 1.0)):
+            for use in _uses(normalize("NFKC", text), wanted):
+                phrase = phrases.get(use.key) or phrases.setdefault(use.key, Phrase(use.spaced))
+                phrase.pages[number] = prominence
+                phrase.spellings[use.text] += 1
+                phrase.before[use.before] += 1
+                phrase.after[use.after] += 1
+    return phrases
+
+
+def _uses(text: str, wanted: Set[int]) -> Iterator[_Use]:
+    for stretch in _STRETCH.finditer(text):
+        yield from _unspaced(stretch[0], wanted) if stretch[1] else _spaced(stretch[0], wanted)
+
+
+def _spaced(stretch: str, wanted: Set[int]) -> Iterator[_Use]:
+    written = stretch.replace("-", "- ").split()
+    ids = [_term(word.rstrip("-")) for word in written]
+    if wanted.isdisjoint(ids):
+        return
+    content = [word.lower() if id else "" for word, id in zip(written, ids, strict=True)] + [""]
+    for start, end in _spans([id in wanted for id in ids], MAX_WORDS):
+        key = tuple(ids[start:end])
+        if all(key):
+            text = " ".join(written[start:end]).replace("- ", "-").rstrip("-")
+            yield _Use(key, True, text, content[start - 1], content[end])
+
+
+def _unspaced(stretch: str, wanted: Set[int]) -> Iterator[_Use]:
+    characters = _CHARACTER.findall(stretch)
+    pairs = [_term(stretch[at : at + 2]) for at in range(len(stretch) - 1)]
+    offsets, around = [0, *accumulate(map(len, characters))], [*characters, ""]
+    hits = [any(id in wanted for id in pairs[a:b]) for a, b in pairwise(offsets)]
+    for start, end in _spans(hits, MAX_CHARACTERS):
+        if key := tuple(pairs[offsets[start] : offsets[end] - 1]):
+            yield _Use(key, False, "".join(characters[start:end]), around[start - 1], around[end])
+
+
+def _spans(hits: Sequence[bool], longest: int) -> list[tuple[int, int]]:
+    """Every stretch of at most this length that covers a hit."""
+    return sorted({
+        (start, end)
+        for at, hit in enumerate(hits)
+        if hit
+        for start in range(max(at - longest + 1, 0), at + 1)
+        for end in range(at + 1, min(start + longest, len(hits)) + 1)
+    })  # fmt: skip
+
+
+def _term(word: str) -> int:
+    """A word's term, or 0 for what no name holds: stop words and numbers."""
+    return 0 if word[0].isdigit() else term_id(word.lower())

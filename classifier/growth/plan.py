@@ -1,0 +1,149 @@
+"""From a sample of the listed pages to the categories that the tree lacks."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from math import sqrt
+
+import numpy as np
+
+from classifier.codes import Floats
+from classifier.growth.groups import centres, subdivisions, undescribed
+from classifier.growth.naming import name_terms
+from classifier.growth.scope import Scope
+from classifier.growth.space import embed, locate, reads
+from classifier.growth.survey import Proposal, Survey
+from classifier.growth.terms import Rows, Usage
+from classifier.tree import MAX_DEPTH, ROOT, CategoryTree
+
+BROAD = 4.0  # times the root of the directory's size: the pages at which a category is divided
+INSIDE = 0.8  # the similarity to a category from which a group goes under it rather than beside it
+KINSHIP = 4  # the power of similarity with which categories vote on a group's branch: higher heeds fewer
+SAME = 0.8  # the similarity to a category that the user declined from which a group is that one again
+
+
+def propose(survey: Survey, eagerness: float = 1.0) -> list[tuple[int, Proposal]]:
+    """The new categories, each with the id of its parent. The order of the pages plays next to no part."""
+    if len(survey.filed) < 2 * survey.least_size(eagerness):
+        return []
+    return _Planner(survey, eagerness).plan()
+
+
+class _Planner:
+    def __init__(self, survey: Survey, eagerness: float) -> None:
+        self.survey, self.tree = survey, survey.tree
+        self.usage = Usage.of(survey.pages)
+        self.table = survey.table if survey.table and reads(survey.table, self.usage) else None
+        self.meanings = embed(self.usage, self.table) if self.table else None
+        self.smallest = survey.least_size(eagerness)
+        self.price = 1 / sqrt(eagerness)
+        sampled = min(len(survey.pages) / survey.listed, 1)
+        self.broad = max(BROAD * sqrt(survey.listed / eagerness) * sampled, 3 * self.smallest)
+        self.homes = defaultdict[int, set[int]](set)
+        for row, category in survey.filed.items():
+            self.homes[category].add(row)
+        self.parts: dict[frozenset[int], list[list[int]]] = {}
+        self.taken = {name_terms(category.name) for category in self.tree}
+
+    def plan(self) -> list[tuple[int, Proposal]]:
+        found = list(self._missing()) if len(self.survey.examples) > 1 else []
+        for parent, proposal in found:
+            proposal.children = self._divide(proposal.members, len(self.tree.lineage(parent)) + 1)
+        moved = {row for _, proposal in found for row in proposal.members}
+        for category in self.tree:
+            rows = sorted(self.homes[category.id] - moved)
+            found += [(category.id, part) for part in self._divide(rows, len(self.tree.lineage(category.id)))]
+        return found
+
+    def _missing(self) -> Iterator[tuple[int, Proposal]]:
+        """The subjects that no category describes."""
+        rows = np.arange(len(self.survey.pages))
+        points, everywhere = locate(self.usage, rows, self.meanings), Scope(self.usage, rows, self.table)
+        examples = [np.array(rows) for rows in self.survey.examples.values()]
+        known = centres(points, examples)
+        for group in undescribed(points, examples, self.smallest, self.price):
+            if not (members := self._members(rows, points, group)):
+                continue
+            similarity = dict(zip(self.survey.examples, known @ centres(points, [group])[0], strict=True))
+            parent, scope = _parent(self.tree, similarity), everywhere
+            if similarity.get(parent, 0) >= INSIDE:
+                if len(self.homes[parent]) >= self.broad:
+                    continue  # dividing that category sees its parts better
+                family = {*members, *self.homes[parent], *self.survey.examples[parent]}
+                scope = Scope(self.usage, np.array(sorted(family)), self.table)
+            names, terms = scope.describe(members)
+            # If the best name is a category's, the group is more of that category.
+            if name := self._claim(names[:1]):
+                yield parent, Proposal(name, members, terms)
+
+    def _divide(self, pages: Sequence[int], depth: int) -> list[Proposal]:
+        """Children for a category with these pages, if it is broad and they fall into several subjects."""
+        groups = self._parts(pages) if depth < MAX_DEPTH else []
+        if not groups:
+            return []
+        scope, children = Scope(self.usage, np.array(pages), self.table), []
+        while groups:
+            members = groups.pop(0)
+            names, terms = scope.describe(members)
+            parts = self._parts(members)
+            if parts and not (names and all(self._speak_of(part, names[0]) for part in parts)):
+                groups += (
+                    parts  # a mixed bag, as birds with dinosaurs are, would be named for its largest part
+                )
+            elif name := self._claim(names):
+                children.append(Proposal(name, members, terms))
+        for child in children:
+            child.children = self._divide(child.members, depth + 1)
+        return children
+
+    def _parts(self, pages: Sequence[int]) -> list[list[int]]:
+        key = frozenset(pages)
+        if len(pages) >= self.broad and key not in self.parts:
+            rows = np.sort(pages)
+            points = locate(self.usage, rows, self.meanings)
+            found = [
+                self._members(rows, points, it) for it in subdivisions(points, self.smallest, self.price)
+            ]
+            self.parts[key] = [members for members in found if 0 < len(members) < len(pages)]
+        return list(self.parts.get(key, ()))
+
+    def _speak_of(self, pages: Sequence[int], name: str) -> bool:
+        spread = self.usage.spread(np.array(pages))[np.isin(self.usage.ids, list(name_terms(name)))]
+        return bool(spread.max(initial=0) >= len(pages) / 2)
+
+    def _members(self, rows: Rows, points: Floats, group: Rows) -> list[int]:
+        """The pages of a group that may move; none if they are too few, or the user declined their like."""
+        members = [row for row in rows[group].tolist() if row in self.survey.filed]
+        if len(members) < self.smallest:
+            return []
+        for pages in self.survey.declined:
+            (places,) = np.nonzero(np.isin(rows, list(pages)))
+            if len(places) > len(pages) / 2:
+                one, other = centres(points, [group, places])
+                if one @ other >= SAME:
+                    return []
+            if len(pages & set(members)) > len(members) / 2:
+                return []
+        return members
+
+    def _claim(self, names: Sequence[str]) -> str | None:
+        """The first of these names that no category has."""
+        name = next((name for name in names if name_terms(name) not in self.taken), None)
+        if name:
+            self.taken.add(name_terms(name))
+        return name
+
+
+def _parent(tree: CategoryTree, similarity: Mapping[int, float]) -> int:
+    """Go down the tree while most of a group's relatives are in one branch, or it is inside a category."""
+    kinship = defaultdict[int, float](float)
+    for id, value in similarity.items():
+        for step in (ROOT, *tree.lineage(id)):
+            kinship[step] += max(value, 0) ** KINSHIP
+    at = ROOT
+    while (children := tree.children(at)) and len(tree.lineage(at)) < MAX_DEPTH - 1:
+        child = max(children, key=kinship.__getitem__)
+        is_branch = tree.children(child) and (at == ROOT or kinship[child] > kinship[at] / 2)
+        if not (is_branch or similarity.get(child, 0) >= INSIDE):
+            break
+        at = child
+    return at

@@ -1,0 +1,54 @@
+"""Describing a group by how it differs from the pages around it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from classifier.embedding import Table
+from classifier.growth.naming import KEY_TERMS, PAGES_READ, names
+from classifier.growth.survey import spaced_out
+from classifier.growth.terms import KeyTerm, Rows, Usage, spelled
+
+SIGNIFICANT = 18  # the log-likelihood ratio of a group's best terms; groups that chance makes stay below it
+EVIDENCE_TERMS = 10
+
+
+class Description(NamedTuple):
+    names: list[str]  # best first
+    terms: list[str]
+
+
+class Scope:
+    """The pages that a group is compared with, its own among them."""
+
+    def __init__(self, usage: Usage, rows: Rows, table: Table | None) -> None:
+        self._usage, self._count, self._table = usage, len(rows), table
+        self._spread = usage.spread(rows)
+
+    def describe(self, members: Sequence[int]) -> Description:
+        """A group's names and terms, given the most typical pages first. None unless words set it apart."""
+        rows, others = np.array(members), self._count - len(members)
+        spread = self._usage.spread(rows)
+        outside = ((self._spread - spread) / max(others, 1)).astype(np.float32)
+        key_terms = self._usage.key_terms(rows, outside, KEY_TERMS)
+        if (
+            sum(sorted(_likelihood_ratio(term, len(rows), others) for term in key_terms)[-3:])
+            < 3 * SIGNIFICANT
+        ):
+            return Description([], [])
+        (used,) = np.nonzero(spread)
+        alone = np.maximum(1 - outside[used] * len(rows) / spread[used], 0)
+        telling = defaultdict(float, zip(self._usage.ids[used].tolist(), alone.tolist(), strict=True))
+        read = [self._usage.contents[row] for row in spaced_out(members, PAGES_READ)]
+        terms = [word for word, _ in spelled(key_terms, read)]
+        return Description(names(read, key_terms, telling.__getitem__, self._table), terms[:EVIDENCE_TERMS])
+
+
+def _likelihood_ratio(term: KeyTerm, size: int, others: int) -> float:
+    """Dunning's G² for a term being used by a different share of the group than of the others."""
+    shares = np.array([[term.inside, 1 - term.inside], [term.outside, 1 - term.outside]])
+    observed = shares * [[size], [others]]
+    expected = observed.sum(axis=0) / (size + others)
+    return float(2 * (observed * np.log((shares + 1e-9) / (expected + 1e-9))).sum())

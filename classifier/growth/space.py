@@ -1,0 +1,65 @@
+"""Pages as unit vectors in which those on one subject lie close together."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from classifier.codes import Floats, unit
+from classifier.embedding import Table
+from classifier.growth.terms import Rows, Usage
+from classifier.text import words
+
+DIMENSIONS = 96  # of words and of meaning: more tell finer subjects apart, fewer are quicker and steadier
+LEAST_SPREAD = 2  # pages that must use a term for it to relate any
+MEANING = 0.8  # the embedding's weight beside the words: more helps short texts
+EMBEDDED = 1_500  # characters of each page; more cost time
+WHOLE_WORDS = 3.5  # letters a token; a table cuts a language that it does not know into smaller pieces
+
+
+def locate(usage: Usage, rows: Rows, meanings: Floats | None) -> Floats:
+    """A vector for each of these pages, spanning the ways in which they differ from one another."""
+    by_words = _centred(unit(_principal(_tf_idf(usage.counts[rows]))))
+    if meanings is None:
+        return by_words
+    meaning = _centred(meanings[rows])
+    # The embedding has read the host's template too, so it counts less where that is much of the page.
+    trust = MEANING * usage.own_share[rows, None] ** 3
+    return unit(np.hstack([by_words, trust * _principal(meaning)]))
+
+
+def embed(usage: Usage, table: Table) -> Floats:
+    return table.embed(f"{it.title} {it.title} {it.text[:EMBEDDED]}" for it in usage.contents)
+
+
+def reads(table: Table, usage: Usage) -> bool:
+    """Whether the table knows the language of these pages."""
+    some = usage.contents[:: len(usage.contents) // 40 + 1]
+    text = [word for content in some for word in words(content.text[:200])]
+    pieces = [(len(word), len(table.tokens.codes([word]))) for word in text]
+    return sum(letters for letters, tokens in pieces if tokens) > WHOLE_WORDS * sum(n for _, n in pieces)
+
+
+def _tf_idf(counts: csr_array) -> csr_array:
+    spread = np.bincount(counts.indices, minlength=counts.shape[1])
+    (shared,) = np.nonzero(spread >= LEAST_SPREAD)
+    weights = counts[:, shared]
+    rarity = np.log(counts.shape[0] / spread[shared]).astype(np.float32)
+    weights.data = (1 + np.log(weights.data)) * rarity[weights.indices]
+    lengths = np.sqrt((weights * weights).sum(axis=1))
+    weights.data /= np.repeat(np.maximum(lengths, 1e-9), np.diff(weights.indptr))
+    return weights
+
+
+def _principal(matrix: csr_array | Floats) -> Floats:
+    """The rows along their main directions, by a randomised SVD. scikit-learn's takes a second to import."""
+    count = matrix.shape[0]
+    basis = np.random.default_rng(0).standard_normal((count, min(DIMENSIONS, count)), np.float32)
+    for _ in range(2):
+        basis = np.linalg.qr(matrix @ (matrix.T @ basis))[0]
+    projected = matrix.T @ basis
+    variances, directions = np.linalg.eigh(projected.T @ projected)
+    reduced: Floats = basis @ directions * np.sqrt(np.maximum(variances, 0))
+    return reduced
+
+
+def _centred(points: Floats) -> Floats:
+    return unit(points - points.mean(axis=0))

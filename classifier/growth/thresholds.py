@@ -1,0 +1,52 @@
+"""Growth by Nachtnebl's rule: a page that fits no category well enough founds one, as it comes."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from classifier.growth.naming import name_terms
+from classifier.growth.scope import Scope
+from classifier.growth.survey import Proposal, Survey
+from classifier.growth.terms import Usage
+from classifier.methods.base import Growing
+from classifier.tree import MAX_DEPTH, ROOT, Category, CategoryTree
+
+MAX_FOUNDED = 300  # each one slows the placing of every later page
+
+
+def propose(survey: Survey, method: Growing, eagerness: float = 1.0) -> list[tuple[int, Proposal]]:
+    """The categories that the rule founds and that then gather enough pages. The method learns them all."""
+    tree, founded = found_categories(survey, method)
+    kept = {id: rows for id, rows in founded.items() if len(rows) >= survey.least_size(eagerness)}
+    if not kept:
+        return []
+    scope = Scope(Usage.of(survey.pages), np.arange(len(survey.pages)), None)
+    taken = {name_terms(category.name) for category in survey.tree}
+    proposals = []
+    for id, rows in kept.items():
+        if any(len(pages & set(rows)) > len(rows) / 2 for pages in survey.declined):
+            continue
+        names, terms = scope.describe(rows)
+        if name := next((name for name in names if name_terms(name) not in taken), None):
+            taken.add(name_terms(name))
+            parent = [ROOT, *(step for step in tree.lineage(id) if step in survey.tree)][-1]
+            proposals.append((parent, Proposal(name, rows, terms)))
+    return proposals
+
+
+def found_categories(survey: Survey, method: Growing) -> tuple[CategoryTree, dict[int, list[int]]]:
+    """The rule as published: the tree that it leaves, and the pages of each category that it founded."""
+    tree, founded = CategoryTree(survey.tree), defaultdict(list)
+    for row in survey.filed:
+        id, _, _, expansion = method.place(survey.pages[row])
+        if id not in tree:
+            continue  # the user has just removed it
+        if expansion and len(founded) < MAX_FOUNDED and len(tree.lineage(id)) < MAX_DEPTH:
+            tree.insert(
+                Category(-1 - row, id, f"/{row}", origin="grown")
+            )  # no stored id or name is like these
+            id = -1 - row
+        if id not in survey.tree:
+            founded[id].append(row)
+            method.absorb(survey.pages[row], id, tree)
+    return tree, founded

@@ -5,7 +5,7 @@ import logging
 import os
 import shutil
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -17,11 +17,18 @@ from tokenizers import Tokenizer
 from classifier.codes import Floats, unit
 from classifier.embedding import Table
 from classifier.errors import InputError, WebgroveError
+from classifier.page import Page, Section
+from classifier.text import is_noise, words
 
 logger = logging.getLogger(__name__)
 
 DEFAULT_TABLE = "english"
+MULTILINGUAL = "multilingual"
 WORDS_ONLY = "none"
+
+# The share of a text's words that the English table knows whole: below the first it is noise, above the second sound.
+FOREIGN, FAMILIAR = 0.2, 0.45
+FOREIGN_PAGES = 0.2  # the share of foreign pages from which the multilingual table is worth its size
 
 
 class TableUnavailableError(WebgroveError):
@@ -55,6 +62,29 @@ def open_table(name: str) -> Table | None:
         choices = ", ".join([*_RECIPES, WORDS_ONLY])
         raise InputError(f"{name!r} is no embedding table. Expected {choices} or a model2vec folder.")
     return Table.from_folder(str(folder), folder)
+
+
+def familiarity(text: str, table: Table) -> float:
+    """How far the table's vector for this text can be trusted, from 0 to 1."""
+    if table.name != DEFAULT_TABLE:
+        return 1
+    telling = [word for word in words(text) if not word.isdigit() and not is_noise(word)]
+    known = sum(word.isascii() and len(word) > 2 and len(table.tokens[word]) == 4 for word in telling)
+    return min(max((known / (len(telling) or 1) - FOREIGN) / (FAMILIAR - FOREIGN), 0), 1)
+
+
+def suggest_table(pages: Sequence[Page], table: Table | None) -> str | None:
+    """A line of advice if these examples would be better served by another table."""
+    if table is None:
+        return None
+    texts = [text for page in pages[:: len(pages) // 200 + 1] if (text := page.sections[Section.BODY][:1000])]
+    foreign = sum(familiarity(text, table) < 0.5 for text in texts)
+    if foreign <= FOREIGN_PAGES * len(texts):
+        return None
+    return (
+        f"{foreign / len(texts):.0%} of the examples do not seem to be in English. They are learnt from their words;"
+        f" the table `{MULTILINGUAL}` (--table {MULTILINGUAL}, a 480 MB download) would add their meaning."
+    )
 
 
 def _build(name: str, folder: Path) -> None:

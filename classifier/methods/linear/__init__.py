@@ -1,0 +1,111 @@
+"""The default method: one ridge regression over several views of a page, tuned and calibrated on the examples."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from classifier.archive import State
+from classifier.codes import Floats
+from classifier.embedding import Table
+from classifier.features import TERMS, Bag, section_words
+from classifier.methods.base import Lesson, posterior
+from classifier.methods.linear import views
+from classifier.methods.linear.parameters import Parameters
+from classifier.methods.linear.sites import without_furniture
+from classifier.methods.linear.space import Space
+from classifier.methods.linear.views import View
+from classifier.methods.vocabulary import by_word, look_up
+from classifier.page import Page, Section
+
+
+@dataclass(frozen=True)
+class Linear:
+    learnt: Parameters
+    weights: Mapping[Section, float]
+    table: Table | None
+
+    @classmethod
+    def fit(cls, lesson: Lesson) -> Self:
+        from classifier.methods.linear.training import train  # its optimiser is slow to import
+
+        return cls(train(lesson), lesson.weights, lesson.table)
+
+    @classmethod
+    def from_state(cls, state: State, table: Table | None) -> Self:
+        learnt = Parameters(**state["learnt"])
+        furniture = {host: set(blocks) for host, blocks in state["furniture"]}
+        weights = {Section(name): weight for name, weight in state["weights"].items()}
+        return cls(learnt._replace(space=Space(*learnt.space), furniture=furniture), weights, table)
+
+    def state(self) -> State:
+        furniture = [(host, sorted(blocks)) for host, blocks in self.learnt.furniture.items()]
+        learnt = self.learnt._replace(furniture={})._asdict()
+        return {"learnt": learnt, "furniture": furniture, "weights": dict(self.weights)}
+
+    @property
+    def categories(self) -> list[int]:
+        return self.learnt.categories
+
+    def probabilities(self, pages: Sequence[Page]) -> Floats:
+        learnt = self.learnt
+        if len(learnt.categories) == 1:
+            return np.ones((len(pages), 1), np.float32)
+        pages = [self._own(page) for page in pages]
+        found = self._features(pages)
+        rows = csr_array(
+            (found.data, learnt.rows[found.indices], found.indptr), (len(pages), len(learnt.sparse))
+        )
+        meanings = views.meanings(pages, self.table).reshape(len(pages), -1)
+        return posterior(rows @ learnt.sparse + meanings @ np.concatenate(learnt.dense) + learnt.bias)
+
+    def evidence(self, page: Page, columns: Sequence[int]) -> Mapping[str, float]:
+        learnt, page = self.learnt, self._own(page)
+        contrast = self._contrast(page, columns)
+        found = self._features([page])
+        gains = Bag(
+            learnt.space.ids[found.indices],
+            found.data * (learnt.sparse[learnt.rows[found.indices]] @ contrast),
+        )
+        ids = np.unique(TERMS.codes(word for section in Section for word in section_words(page, section)))
+        weights = sum(look_up(gains, views.tagged(ids, view)) for view in tuple(View)[: View.PIECES])
+        evidence = by_word(page, ids, np.asarray(weights))
+        for word in evidence:
+            evidence[word] += float(
+                look_up(gains, views.tagged(views.PIECES.codes([word]), View.PIECES)).sum()
+            )
+        for word, weight in self._meant(page, contrast).items():
+            if word in evidence:
+                evidence[word] += weight
+        return evidence
+
+    def _own(self, page: Page) -> Page:
+        return views.heeded(
+            without_furniture(page, self.learnt.furniture.get(page.host, set())), self.weights
+        )
+
+    def _features(self, pages: Sequence[Page]) -> csr_array:
+        return self.learnt.space.sparse(
+            [views.features(page, self.weights) for page in pages], self.learnt.shares
+        )
+
+    def _contrast(self, page: Page, columns: Sequence[int]) -> Floats:
+        """These columns, by how likely each is, less the mean of all."""
+        contrast = np.zeros(len(self.categories), np.float32)
+        contrast[columns] = self.probabilities([page])[0, columns] + 1e-20
+        return contrast / contrast.sum() - np.float32(1 / len(contrast))
+
+    def _meant(self, page: Page, contrast: Floats) -> dict[str, float]:
+        """Each word's part in what the body's vector says."""
+        counts = Counter(section_words(page, Section.BODY) or section_words(page, Section.TITLE))
+        if self.table is None or not counts:
+            return {}
+        parts = self.table.embed(counts) * np.array([*counts.values()], np.float32)[:, None] ** 0.75
+        length = np.linalg.norm(views.meanings([page], self.table)[0, 0]) / (
+            np.linalg.norm(parts.sum(axis=0)) + 1e-9
+        )
+        weights = length * parts @ (self.learnt.dense.sum(axis=0) @ contrast)
+        return dict(zip(counts, weights.tolist(), strict=True))

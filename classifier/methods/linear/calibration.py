@@ -1,0 +1,41 @@
+"""From regression scores to probabilities that come true as often as they say."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+
+from classifier.codes import Floats
+from classifier.methods.base import posterior
+
+Truth = NDArray[np.bool_]  # a row for each example, a column for each category
+
+
+class Calibration(NamedTuple):
+    factors: Floats  # one for each signal
+    loss: float
+    slopes: Floats  # of the loss, by each example's combined score for each category
+
+
+def calibrate(signals: Floats, truth: Truth, usual: Floats, spreads: Floats) -> Calibration:
+    """The factors with which some matrices of scores, summed, best predict the truth under a softmax.
+
+    Naming any of an example's categories is right. With few examples the factors stay near the usual ones.
+    """
+    flat = signals.reshape(len(signals), -1)
+
+    def judge(departures: Floats) -> Calibration:
+        factors = (usual + spreads * departures).astype(np.float32)
+        probabilities = posterior((factors @ flat).reshape(truth.shape)) + np.float32(1e-20)
+        right = probabilities * truth
+        totals = right.sum(axis=1, keepdims=True)
+        loss = -np.log(totals, dtype=float).sum() + departures @ departures / 2
+        return Calibration(factors, float(loss), probabilities - right / totals)
+
+    def objective(departures: Floats) -> tuple[float, Floats]:
+        _, loss, slopes = judge(departures)
+        return loss, spreads * (flat @ slopes.ravel()) + departures
+
+    start = np.zeros(len(usual))
+    return judge(minimize(objective, start, jac=True, method="L-BFGS-B", options={"ftol": 1e-5}).x)

@@ -1,0 +1,62 @@
+"""Pages as rows of numbers: TF-IDF in each sparse view, beside the dense vectors."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from classifier.codes import Floats, Ids
+from classifier.features import Bag
+from classifier.methods.linear.views import MEANINGS, VIEW_MASK, View
+from classifier.methods.vocabulary import document_frequencies, locate, mix
+
+MAX_FEATURES = 1_000_000  # the rarest go first
+CHUNK = 2_000  # pages whose features are sorted at once
+
+
+class Rows(NamedTuple):
+    sparse: csr_array
+    dense: Floats
+
+
+class Space(NamedTuple):
+    ids: Ids
+    idf: Floats
+    rarest: float  # the IDF of an unknown feature, which has no column but still makes its page longer
+
+    @classmethod
+    def of(cls, bags: Sequence[Bag]) -> Self:
+        counted = document_frequencies(bags[:CHUNK])
+        for start in range(CHUNK, len(bags), CHUNK):
+            counted = _commonest(mix([counted, document_frequencies(bags[start : start + CHUNK])], [1, 1]), 4)
+        ids, counts = _commonest(counted)
+        rarest = 1 + float(np.log(len(bags) + 1))
+        return cls(ids, rarest - np.log1p(counts), rarest)
+
+    def sparse(self, bags: Sequence[Bag], shares: Floats) -> csr_array:
+        """A row for each bag, in which each view's squared length is its share."""
+        ids = np.concatenate([bag.ids for bag in bags])
+        sizes = [len(bag.ids) for bag in bags]
+        places, known = locate(self.ids, ids)
+        kept = np.flatnonzero(known)
+        idf = np.full(len(ids), self.rarest, np.float32)
+        idf[kept] = self.idf[places[kept]]
+        values = np.log1p(np.concatenate([bag.counts for bag in bags])) * idf
+        groups = np.repeat(np.arange(len(bags)) * len(View), sizes) + (ids & VIEW_MASK)
+        lengths = np.bincount(groups, values * values, len(bags) * len(View)).reshape(len(bags), -1)
+        scales = np.sqrt(shares / (lengths + 1e-12)).astype(np.float32).ravel()
+        offsets = np.searchsorted(kept, np.cumsum([0, *sizes])).astype(np.int32)
+        parts = values[kept] * scales[groups[kept]], places[kept].astype(np.int32), offsets
+        return csr_array(parts, (len(bags), len(self.ids)))
+
+    def rows(self, bags: Sequence[Bag], meanings: Floats, shares: Floats) -> Rows:
+        dense = meanings * np.sqrt(shares[list(MEANINGS)])[:, None]
+        return Rows(self.sparse(bags, shares), dense.reshape(len(bags), -1))
+
+
+def _commonest(frequencies: Bag, slack: int = 1) -> Bag:
+    if len(frequencies.ids) <= slack * MAX_FEATURES:
+        return frequencies
+    kept = frequencies.counts > np.sort(frequencies.counts)[-slack * MAX_FEATURES]
+    return Bag(frequencies.ids[kept], frequencies.counts[kept])

@@ -13,6 +13,9 @@ DEFAULT_METHOD = "linear"
 METHODS = {
     "linear": "classifier.methods.linear:Linear",
     "prtfidf": "classifier.methods.prtfidf:PrTfidf",
+    "bayes-fusion": "classifier.methods.fusion:BayesFusion",
+    "similarity-fusion": "classifier.methods.fusion:SimilarityFusion",
+    "section-ensemble": "classifier.methods.ensemble:SectionEnsemble",
 }
 
 

@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol, Self, runtime_checkable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from classifier.archive import State
 from classifier.codes import Floats
 from classifier.embedding import Table
 from classifier.page import Example, Page, Section
 from classifier.tree import CategoryTree
+
+Truth = NDArray[np.bool_]  # a row for each example, a column for each category
 
 
 @dataclass(frozen=True)
@@ -68,6 +71,18 @@ class Growing(Protocol):
 
     def absorb(self, page: Page, category: int, tree: CategoryTree) -> None:
         """Learn that the page belongs to this category, which may be new to the tree."""
+
+
+def truth_of(examples: Sequence[Example], categories: Sequence[int]) -> Truth:
+    columns = {id: column for column, id in enumerate(categories)}
+    truth = np.zeros((len(examples), len(categories)), bool)
+    for row, example in zip(truth, examples, strict=True):
+        row[[columns[id] for id in example.categories]] = True
+    return truth
+
+
+def named_weights(saved: Mapping[str, float]) -> dict[Section, float]:
+    return {Section(name): weight for name, weight in saved.items()}
 
 
 def name_page(tree: CategoryTree, id: int) -> Page:

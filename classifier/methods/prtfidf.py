@@ -13,7 +13,7 @@ from classifier.archive import State
 from classifier.codes import Floats
 from classifier.embedding import Table
 from classifier.features import Bag
-from classifier.methods.base import Lesson, Placement
+from classifier.methods.base import Lesson, Placement, named_weights
 from classifier.methods.phrases import STEMS, well_grained
 from classifier.methods.vocabulary import NO_IDS, by_word, document_frequencies, look_up, mix
 from classifier.page import Page, Section
@@ -155,7 +155,7 @@ class PrTfidf:
     @classmethod
     def from_state(cls, state: State, table: Table | None) -> Self:
         nodes = {id: Node(parent, count, Bag(*own)) for id, parent, count, own in state["nodes"]}
-        weights = {Section(name): weight for name, weight in state["weights"].items()}
+        weights = named_weights(state["weights"])
         return cls(Hierarchy(nodes), weights, tuple(state["thresholds"]))
 
     def state(self) -> State:

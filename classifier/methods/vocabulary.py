@@ -1,15 +1,15 @@
 """From bags of terms to the rows of a matrix, and from terms back to words."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from classifier.codes import Codebook, Floats, Ids
-from classifier.features import TERMS, Bag, section_words
-from classifier.page import Page, Section
+from classifier.features import TERMS, Bag, bag, section_words
+from classifier.page import DEFAULT_WEIGHTS, Page, Section
 
 NO_IDS: Ids = np.zeros(0, np.uint32)
 
@@ -53,6 +53,31 @@ def matrix(bags: Sequence[Bag], vocabulary: Ids) -> csr_array:
     offsets = np.searchsorted(np.flatnonzero(known), np.cumsum([0, *(len(bag.ids) for bag in bags)]))
     parts = counts[known], places[known].astype(np.int32), offsets.astype(np.int32)
     return csr_array(parts, (len(bags), len(vocabulary)))
+
+
+def unit_tfidf(counts: csr_array, idf: Floats) -> csr_array:
+    """The rows with damped counts, rare terms counting more, and a length of one."""
+    rows = counts.log1p().multiply(idf).tocsr()
+    lengths = np.sqrt((rows * rows).sum(axis=1))
+    return rows.multiply(1 / np.maximum(lengths, 1e-9)[:, None]).tocsr()
+
+
+def inverse_frequencies(counts: csr_array) -> Floats:
+    frequencies = np.bincount(counts.indices, minlength=counts.shape[1])
+    idf: Floats = 1 + np.log((1 + counts.shape[0]) / (1 + frequencies), dtype=np.float32)
+    return idf
+
+
+def section_bag(page: Page, sections: Sequence[Section], weights: Mapping[Section, float]) -> Bag:
+    """The terms of some sections, each occurrence counting one unless the user has changed its weight."""
+    ids, counts = bag(page, {it: weights.get(it, 0) / DEFAULT_WEIGHTS[it] for it in sections})
+    return Bag(ids[counts > 0], counts[counts > 0])
+
+
+def contrast(columns: Sequence[int], count: int) -> Floats:
+    """What to multiply a row of weights by, to see how far these columns stand above the mean."""
+    chosen = np.isin(np.arange(count), columns)
+    return (chosen / chosen.sum() - 1 / count).astype(np.float32)
 
 
 def by_word(page: Page, ids: Ids, weights: Floats, codebook: Codebook = TERMS) -> dict[str, float]:

@@ -12,7 +12,7 @@ from classifier.archive import State
 from classifier.codes import Floats
 from classifier.embedding import Table
 from classifier.features import TERMS, Bag, section_words
-from classifier.methods.base import Lesson, posterior
+from classifier.methods.base import Lesson, named_weights, posterior
 from classifier.methods.linear import views
 from classifier.methods.linear.parameters import Parameters
 from classifier.methods.linear.sites import without_furniture
@@ -38,7 +38,7 @@ class Linear:
     def from_state(cls, state: State, table: Table | None) -> Self:
         learnt = Parameters(**state["learnt"])
         furniture = {host: set(blocks) for host, blocks in state["furniture"]}
-        weights = {Section(name): weight for name, weight in state["weights"].items()}
+        weights = named_weights(state["weights"])
         return cls(learnt._replace(space=Space(*learnt.space), furniture=furniture), weights, table)
 
     def state(self) -> State:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from classifier.codes import Floats
-from classifier.methods.linear.calibration import Calibration, Truth, calibrate
+from classifier.methods.base import Truth
+from classifier.methods.calibration import Calibration, calibrate
 from classifier.tree import CategoryTree
 
 PENALTY = 0.4  # against the views' shares, which are tuned, so this is only where tuning starts

@@ -8,9 +8,8 @@ from scipy.sparse import csr_array
 
 from classifier.codes import Floats
 from classifier.features import Bag
-from classifier.methods.base import Lesson, name_page
+from classifier.methods.base import Lesson, Truth, name_page, truth_of
 from classifier.methods.linear import ridge, sites, views
-from classifier.methods.linear.calibration import Truth
 from classifier.methods.linear.parameters import Parameters
 from classifier.methods.linear.space import Rows, Space
 from classifier.methods.linear.task import Task
@@ -30,10 +29,7 @@ def train(lesson: Lesson) -> Parameters:
     examples, tree = [lesson.examples[place] for place in order], lesson.tree
     taught = {id for example in examples for id in example.categories}
     categories = [it.id for it in tree if it.id in taught or not tree.children(it.id)]
-    columns = {id: column for column, id in enumerate(categories)}
-    truth = np.zeros((len(examples), len(categories)), bool)
-    for row, example in zip(truth, examples, strict=True):
-        row[[columns[id] for id in example.categories]] = True
+    truth = truth_of(examples, categories)
 
     furniture = sites.repeated_blocks(examples)
     pages = [example.page for example in examples] + [name_page(tree, id) for id in categories]

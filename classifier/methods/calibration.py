@@ -3,13 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.optimize import minimize
 
 from classifier.codes import Floats
-from classifier.methods.base import posterior
-
-Truth = NDArray[np.bool_]  # a row for each example, a column for each category
+from classifier.methods.base import Truth, posterior
 
 
 class Calibration(NamedTuple):
@@ -23,6 +19,8 @@ def calibrate(signals: Floats, truth: Truth, usual: Floats, spreads: Floats) -> 
 
     Naming any of an example's categories is right. With few examples the factors stay near the usual ones.
     """
+    from scipy.optimize import minimize  # slow to import, and no use in classifying
+
     flat = signals.reshape(len(signals), -1)
 
     def judge(departures: Floats) -> Calibration:
@@ -39,3 +37,10 @@ def calibrate(signals: Floats, truth: Truth, usual: Floats, spreads: Floats) -> 
 
     start = np.zeros(len(usual))
     return judge(minimize(objective, start, jac=True, method="L-BFGS-B", options={"ftol": 1e-5}).x)
+
+
+def sharpness(scores: Floats, truth: Truth) -> float:
+    """The factor that makes these held-out scores into log odds. It is positive, so their order stays."""
+    scale = 1 / (float(scores.std(axis=1).mean()) + 1e-6) if len(scores) else 1
+    usual = np.array([scale], np.float32)
+    return max(float(calibrate(scores[None], truth, usual, 2 * usual).factors[0]), scale / 10)

@@ -10,13 +10,15 @@ from classifier.growth.terms import Rows
 
 # A cluster's worth is its size times the root of its distinctness, and for a missing category times the root
 # of its distance from every other. It must be worth a price for each page of the least size.
-PRICE = 0.18  # of a missing category: less finds more of them, and more that nobody missed
-PART_PRICE = 0.35  # of a part of a broad category
+PRICE = 0.16  # of a missing category: less finds more of them, and more that nobody missed
+PART_PRICE = 0.27  # of a part of a broad category
 WHOLE = 0.15  # the power of size added, so that a whole subject beats the sum of its halves
 EXAMPLE_DISCOUNT = 2.5  # in e-folds, for a cluster as full of examples as the pages at large
 CLAIMED = 0.7  # the share of a category's examples that makes a cluster that category
 LARGEST_PART = 0.7  # of a broad category; a larger child would be its parent over again
 FRINGE = 0.75  # of the median member's similarity, which a page needs to join: less is fuller and less pure
+PART_FRINGE = 0.6  # the same for a part, whose pages have nowhere better to be
+ALIKE = 0.65  # the similarity from which two groups are halves of one subject
 HEAD_START = 0.03  # of an existing category, in similarity, when it competes for a page
 
 
@@ -40,7 +42,7 @@ def undescribed(points: Floats, examples: Sequence[Rows], smallest: int, price: 
     )
     worth[(held > CLAIMED * marks.sum(axis=0)).any(axis=1)] = 0
     chosen = clusters.best(worth - price * PRICE * smallest)
-    return _gathered(points, [clusters.members(cluster) for cluster in chosen], known)
+    return _gathered(points, [clusters.members(cluster) for cluster in chosen], known, FRINGE)
 
 
 def subdivisions(points: Floats, smallest: int, price: float) -> list[Rows]:
@@ -49,21 +51,33 @@ def subdivisions(points: Floats, smallest: int, price: float) -> list[Rows]:
     sizes = clusters.sizes[clusters.eligible]
     worth = sizes * np.sqrt(clusters.distinctness()) * (sizes <= LARGEST_PART * len(points))
     chosen = clusters.best(worth - price * PART_PRICE * smallest)
-    return _gathered(points, [clusters.members(cluster) for cluster in chosen], points[:0])
+    return _gathered(points, [clusters.members(cluster) for cluster in chosen], points[:0], PART_FRINGE)
 
 
 def centres(points: Floats, groups: Sequence[Rows]) -> Floats:
     return unit(np.stack([points[rows].sum(axis=0) for rows in groups]))
 
 
-def _gathered(points: Floats, cores: Sequence[Rows], rivals: Floats) -> list[Rows]:
+def _joined(points: Floats, cores: list[Rows]) -> list[Rows]:
+    """Make one of any two groups that are on much the same subject."""
+    while len(cores) > 1:
+        middles = centres(points, cores)
+        similarities = np.triu(middles @ middles.T, 1)
+        if similarities.max() < ALIKE:
+            break
+        first, second = divmod(int(similarities.argmax()), len(cores))
+        cores[first] = np.concatenate([cores[first], cores.pop(second)])
+    return cores
+
+
+def _gathered(points: Floats, cores: list[Rows], rivals: Floats, fringe: float) -> list[Rows]:
     """Let every point join the core that it is nearest to, if near enough. The most typical come first."""
-    if not cores:
+    if not (cores := _joined(points, cores)):
         return []
     similarities = points @ centres(points, cores).T
     nearest, similarity = similarities.argmax(axis=1), similarities.max(axis=1)
     typical = np.array([np.median(similarities[core, column]) for column, core in enumerate(cores)])
     rivalry = (points @ rivals.T).max(axis=1, initial=-1) + HEAD_START
-    joins = similarity > np.maximum(FRINGE * typical[nearest], rivalry)
+    joins = similarity > np.maximum(fringe * typical[nearest], rivalry)
     order = np.argsort(-similarity, kind="stable")
     return [order[(joins & (nearest == column))[order]] for column in range(len(cores))]

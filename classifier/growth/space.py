@@ -8,22 +8,23 @@ from classifier.embedding import Table
 from classifier.growth.terms import Rows, Usage
 from classifier.text import words
 
-DIMENSIONS = 96  # of words and of meaning: more tell finer subjects apart, fewer are quicker and steadier
+DIMENSIONS = 160  # kept of the words: more tell finer subjects apart, and cost time
+MEANING_DIMENSIONS = 64
 LEAST_SPREAD = 2  # pages that must use a term for it to relate any
-MEANING = 0.8  # the embedding's weight beside the words: more helps short texts
+MEANING = 0.7  # the embedding's weight beside the words: more helps short texts
 EMBEDDED = 1_500  # characters of each page; more cost time
 WHOLE_WORDS = 3.5  # letters a token; a table cuts a language that it does not know into smaller pieces
 
 
 def locate(usage: Usage, rows: Rows, meanings: Floats | None) -> Floats:
     """A vector for each of these pages, spanning the ways in which they differ from one another."""
-    by_words = _centred(unit(_principal(_tf_idf(usage.counts[rows]))))
+    by_words = _centred(unit(_principal(_tf_idf(usage.counts[rows]), DIMENSIONS)))
     if meanings is None:
         return by_words
     meaning = _centred(meanings[rows])
     # The embedding has read the host's template too, so it counts less where that is much of the page.
     trust = MEANING * usage.own_share[rows, None] ** 3
-    return unit(np.hstack([by_words, trust * _principal(meaning)]))
+    return unit(np.hstack([by_words, trust * _principal(meaning, MEANING_DIMENSIONS)]))
 
 
 def embed(usage: Usage, table: Table) -> Floats:
@@ -49,10 +50,10 @@ def _tf_idf(counts: csr_array) -> csr_array:
     return weights
 
 
-def _principal(matrix: csr_array | Floats) -> Floats:
+def _principal(matrix: csr_array | Floats, dimensions: int) -> Floats:
     """The rows along their main directions, by a randomised SVD. scikit-learn's takes a second to import."""
     count = matrix.shape[0]
-    basis = np.random.default_rng(0).standard_normal((count, min(DIMENSIONS, count)), np.float32)
+    basis = np.random.default_rng(0).standard_normal((count, min(dimensions, count)), np.float32)
     for _ in range(2):
         basis = np.linalg.qr(matrix @ (matrix.T @ basis))[0]
     projected = matrix.T @ basis

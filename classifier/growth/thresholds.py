@@ -36,7 +36,7 @@ def propose(survey: Survey, method: Growing, eagerness: float = 1.0) -> list[tup
 
 def found_categories(survey: Survey, method: Growing) -> tuple[CategoryTree, dict[int, list[int]]]:
     """The rule as published: the tree that it leaves, and the pages of each category that it founded."""
-    tree, founded = CategoryTree(survey.tree), defaultdict(list)
+    tree, founded = CategoryTree(survey.tree), defaultdict[int, list[int]](list)
     for row in survey.filed:
         id, _, _, expansion = method.place(survey.pages[row])
         if id not in tree:

@@ -12,7 +12,7 @@ import regex
 from classifier.growth.content import Content
 from classifier.growth.terms import term_id
 
-OPENING = 1_200  # characters of each body that are searched
+OPENING = 800  # characters of each body that are searched
 DEFINITION = 250  # the first of them, where a page says what kind of thing it is about
 MAX_WORDS = 3
 MAX_CHARACTERS = 6  # in a script without spaces

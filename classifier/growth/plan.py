@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from math import sqrt
 
 import numpy as np
@@ -16,6 +17,8 @@ from classifier.growth.terms import Rows, Usage
 from classifier.tree import MAX_DEPTH, ROOT, CategoryTree
 
 BROAD = 4.0  # times the root of the directory's size: the pages at which a category is divided
+MOST_MISSING = 0.33  # times that root: the grown categories at which no more are looked for
+MOST_PARTS = 15  # into which a category is divided at once
 INSIDE = 0.8  # the similarity to a category from which a group goes under it rather than beside it
 KINSHIP = 4  # the power of similarity with which categories vote on a group's branch: higher heeds fewer
 SAME = 0.8  # the similarity to a category that the user declined from which a group is that one again
@@ -30,7 +33,7 @@ def propose(survey: Survey, eagerness: float = 1.0) -> list[tuple[int, Proposal]
 
 class _Planner:
     def __init__(self, survey: Survey, eagerness: float) -> None:
-        self.survey, self.tree = survey, survey.tree
+        self.survey, self.tree, self.eagerness = survey, survey.tree, eagerness
         self.usage = Usage.of(survey.pages)
         self.table = survey.table if survey.table and reads(survey.table, self.usage) else None
         self.meanings = embed(self.usage, self.table) if self.table else None
@@ -45,7 +48,9 @@ class _Planner:
         self.taken = {name_terms(category.name) for category in self.tree}
 
     def plan(self) -> list[tuple[int, Proposal]]:
-        found = list(self._missing()) if len(self.survey.examples) > 1 else []
+        grown = sum(category.origin == "grown" for category in self.tree) + len(self.survey.declined)
+        room = round(MOST_MISSING * sqrt(self.survey.listed) * self.eagerness) - grown
+        found = list(islice(self._missing(), max(room, 0))) if len(self.survey.examples) > 1 else []
         for parent, proposal in found:
             proposal.children = self._divide(proposal.members, len(self.tree.lineage(parent)) + 1)
         moved = {row for _, proposal in found for row in proposal.members}
@@ -81,7 +86,7 @@ class _Planner:
         if not groups:
             return []
         scope, children = Scope(self.usage, np.array(pages), self.table), []
-        while groups:
+        while groups and len(children) < MOST_PARTS * self.eagerness:
             members = groups.pop(0)
             names, terms = scope.describe(members)
             parts = self._parts(members)

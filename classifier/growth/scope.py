@@ -11,7 +11,8 @@ from classifier.growth.naming import KEY_TERMS, PAGES_READ, names
 from classifier.growth.survey import spaced_out
 from classifier.growth.terms import KeyTerm, Rows, Usage, spelled
 
-SIGNIFICANT = 18  # the log-likelihood ratio of a group's best terms; groups that chance makes stay below it
+SIGNIFICANT = 16  # the log-likelihood ratio of a term that marks a group; chance seldom reaches it
+LEAST_TERMS = 4  # that must: pages that merely share a word or a phrase are no subject
 EVIDENCE_TERMS = 10
 
 
@@ -33,10 +34,7 @@ class Scope:
         spread = self._usage.spread(rows)
         outside = ((self._spread - spread) / max(others, 1)).astype(np.float32)
         key_terms = self._usage.key_terms(rows, outside, KEY_TERMS)
-        if (
-            sum(sorted(_likelihood_ratio(term, len(rows), others) for term in key_terms)[-3:])
-            < 3 * SIGNIFICANT
-        ):
+        if sum(_likelihood_ratio(term, len(rows), others) >= SIGNIFICANT for term in key_terms) < LEAST_TERMS:
             return Description([], [])
         (used,) = np.nonzero(spread)
         alone = np.maximum(1 - outside[used] * len(rows) / spread[used], 0)

@@ -12,7 +12,7 @@ DIMENSIONS = 160  # kept of the words: more tell finer subjects apart, and cost 
 MEANING_DIMENSIONS = 64
 LEAST_SPREAD = 2  # pages that must use a term for it to relate any
 MEANING = 0.7  # the embedding's weight beside the words: more helps short texts
-EMBEDDED = 1_500  # characters of each page; more cost time
+EMBEDDED = 1_200  # characters of each page; more cost time
 WHOLE_WORDS = 3.5  # letters a token; a table cuts a language that it does not know into smaller pieces
 
 

@@ -79,7 +79,7 @@ def spelled(key_terms: Sequence[KeyTerm], contents: Sequence[Content]) -> list[t
 
 
 def vocabulary(contents: Sequence[Content]) -> Counter[str]:
-    return Counter(word for it in contents for word in words(f"{it.title}\n{it.text}"))
+    return Counter(words("\n".join(f"{it.title}\n{it.text}" for it in contents)))
 
 
 def term_id(word: str) -> int:

@@ -3,14 +3,15 @@
 import json
 import logging
 import os
-import shutil
 import tempfile
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from platformdirs import user_cache_path
+from safetensors import safe_open
 from safetensors.numpy import save_file
 from tokenizers import Tokenizer
 
@@ -26,7 +27,11 @@ DEFAULT_TABLE = "english"
 MULTILINGUAL = "multilingual"
 WORDS_ONLY = "none"
 
-# The share of a text's words that the English table knows whole: below the first it is noise, above the second sound.
+PATIENCE = 3  # seconds to wait for a sign of the model hub
+COMMON = 1e-4  # the frequency at which a multilingual token counts half
+
+# The English table is noise to a text of whose words it knows less than the first share whole,
+# and sound from the second.
 FOREIGN, FAMILIAR = 0.2, 0.45
 FOREIGN_PAGES = 0.2  # the share of foreign pages from which the multilingual table is worth its size
 
@@ -82,44 +87,53 @@ def suggest_table(pages: Sequence[Page], table: Table | None) -> str | None:
     if foreign <= FOREIGN_PAGES * len(texts):
         return None
     return (
-        f"{foreign / len(texts):.0%} of the examples do not seem to be in English. They are learnt from their words;"
-        f" the table `{MULTILINGUAL}` (--table {MULTILINGUAL}, a 480 MB download) would add their meaning."
+        f"{foreign / len(texts):.0%} of the examples do not seem to be in English."
+        f" They will be filed better with --table {MULTILINGUAL} (a 480 MB download, once)."
     )
 
 
 def _build(name: str, folder: Path) -> None:
-    repository, recipe = _RECIPES[name]
-    logger.warning("Downloading %s from huggingface.co, once, for the %s table.", repository, name)
-    rows, tokenizer = recipe(repository)
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    draft = Path(tempfile.mkdtemp(dir=folder.parent))
-    save_file({"embeddings": rows}, draft / "model.safetensors")
-    tokenizer.save(str(draft / "tokenizer.json"))
-    (draft / "config.json").write_text(json.dumps({"normalize": True, "source": repository}))
+    repository, files, recipe = _RECIPES[name]
+    rows, tokenizer = recipe(*_download(repository, files, name))
     try:
-        draft.rename(folder)
-    except OSError:  # another process finished first
-        shutil.rmtree(draft)
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+            (draft := Path(scratch, name)).mkdir()
+            save_file({"embeddings": rows}, draft / "model.safetensors")
+            tokenizer.save(str(draft / "tokenizer.json"))
+            (draft / "config.json").write_text(json.dumps({"normalize": True, "source": repository}))
+            draft.rename(folder)
+    except OSError as error:
+        if not folder.exists():  # else another process finished first
+            message = (
+                f"The {name} table cannot be kept in {folder.parent} ({error.strerror}); set WEBGROVE_CACHE."
+            )
+            raise TableUnavailableError(message) from error
 
 
-def _download(repository: str, file: str) -> str:
-    from huggingface_hub import hf_hub_download
-    from huggingface_hub.utils import disable_progress_bars
+def _download(repository: str, files: Sequence[str], name: str) -> list[str]:
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
 
-    disable_progress_bars()
+    cached = [path for file in files if isinstance(path := try_to_load_from_cache(repository, file), str)]
+    if len(cached) == len(files):
+        return cached
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     try:
-        return hf_hub_download(repository, file)
+        # The download itself would retry for half a minute before it admitted to being offline.
+        get_hf_file_metadata(hf_hub_url(repository, files[0]), token=False, timeout=PATIENCE)
+        logger.warning("Downloading %s from huggingface.co, once, for the %s table.", repository, name)
+        return [hf_hub_download(repository, file, token=False) for file in files]
     except Exception as error:
-        message = f"{repository} could not be downloaded ({type(error).__name__})."
+        message = f"The {name} table could not be downloaded from huggingface.co ({type(error).__name__})."
         raise TableUnavailableError(message) from error
 
 
-def _distil(repository: str) -> tuple[Floats, Tokenizer]:
+def _distil(tokenizer_file: str, model_file: str) -> tuple[Floats, Tokenizer]:
     """Run every token through a sentence model on its own."""
     from onnxruntime import InferenceSession
 
-    tokenizer = Tokenizer.from_file(_download(repository, "tokenizer.json"))
-    session = InferenceSession(_download(repository, "onnx/model_quantized.onnx"))
+    tokenizer = Tokenizer.from_file(tokenizer_file)
+    session = InferenceSession(model_file)
     start, end = tokenizer.token_to_id("[CLS]"), tokenizer.token_to_id("[SEP]")
     sentences = np.array([(start, id, end) for id in range(tokenizer.get_vocab_size())], np.int64)
     outputs = []
@@ -138,6 +152,23 @@ def _rarity(tokenizer: Tokenizer) -> Floats:
     return (rank / (rank + 500)).astype(np.float32)
 
 
-_RECIPES: dict[str, tuple[str, Callable[[str], tuple[Floats, Tokenizer]]]] = {
-    "english": ("Xenova/all-MiniLM-L6-v2", _distil),
+def _take_inputs(tokenizer_file: str, model_file: str) -> tuple[NDArray[np.float16], Tokenizer]:
+    """A sentence model's own input rows. Running its 250,000 tokens through it would take many minutes."""
+    with safe_open(model_file, "np") as tensors:
+        rows = tensors.get_tensor("embeddings.word_embeddings.weight")
+    scores = [score for _, score in json.loads(Path(tokenizer_file).read_bytes())["model"]["vocab"]]
+    frequencies = np.exp(scores, dtype=np.float32)
+    rows = rows[: len(scores)] - rows.mean(axis=0)
+    rows *= (COMMON / (COMMON + frequencies))[:, None]
+    return rows.astype(np.float16), Tokenizer.from_file(tokenizer_file)
+
+
+# By name: the public model, the files of it that are needed, and what makes a table of them.
+_RECIPES: dict[str, tuple[str, list[str], Callable[[str, str], tuple[NDArray[np.floating], Tokenizer]]]] = {
+    DEFAULT_TABLE: ("Xenova/all-MiniLM-L6-v2", ["tokenizer.json", "onnx/model_quantized.onnx"], _distil),
+    MULTILINGUAL: (
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+        ["tokenizer.json", "model.safetensors"],
+        _take_inputs,
+    ),
 }

@@ -43,4 +43,4 @@ def sharpness(scores: Floats, truth: Truth) -> float:
     """The factor that makes these held-out scores into log odds. It is positive, so their order stays."""
     scale = 1 / (float(scores.std(axis=1).mean()) + 1e-6) if len(scores) else 1
     usual = np.array([scale], np.float32)
-    return max(float(calibrate(scores[None], truth, usual, 2 * usual).factors[0]), scale / 10)
+    return max(float(calibrate(scores[None], truth, usual, 10 * usual).factors[0]), scale / 10)

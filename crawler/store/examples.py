@@ -1,7 +1,10 @@
 """The examples that models learn from."""
 
 import json
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from hashlib import sha256
+from itertools import groupby
 
 from classifier.page import EXTRACTED, Example, Page, Section
 from crawler.store.database import Database
@@ -19,14 +22,16 @@ def load_examples(db: Database, *, with_grown: bool = True) -> list[Example]:
         [with_grown],
     ).fetchall()
     pages = load_pages(db, (id for id, _ in fetched))
-    trained = db.execute(
-        """select url, sections, group_concat(distinct category_id) from examples
-        where origin = 'trained' and category_id group by url, sections order by min(id)"""
+    return [*(Example(pages[id], _ids(categories)) for id, categories in fetched), *_trained_examples(db)]
+
+
+def _trained_examples(db: Database) -> Iterator[Example]:
+    """The rows of one example are neighbours, so no sort has to carry their text."""
+    rows = db.execute(
+        "select url, sections, category_id from examples where origin = 'trained' and category_id order by id"
     )
-    return [
-        *(Example(pages[id], _ids(categories)) for id, categories in fetched),
-        *(Example(_unpack(url, sections), _ids(categories)) for url, sections, categories in trained),
-    ]
+    for (url, sections), group in groupby(rows, key=lambda row: row[:2]):
+        yield Example(_unpack(url, sections), tuple(sorted({row[2] for row in group})))
 
 
 def load_counterexamples(db: Database) -> list[Page]:
@@ -36,16 +41,31 @@ def load_counterexamples(db: Database) -> list[Page]:
 
 
 def add_trained_examples(db: Database, examples: Iterable[Example]) -> None:
-    """Keep examples that were not crawled. Those already there are not added again."""
-    db.conn.executemany(
-        "insert into examples (category_id, origin, url, sections) values (?, 'trained', ?, ?)",
-        ((id, example.page.url, _pack(example.page)) for example in examples for id in example.categories),
-    )
-    db.execute(
-        """delete from examples where origin = 'trained' and id not in (
-            select min(id) from examples where origin = 'trained' group by category_id, url, sections
-        )"""
-    )
+    """Keep examples that were not crawled. A page that is already there takes its new categories instead."""
+    earlier = defaultdict(list)
+    for id, url, sections in db.execute("select id, url, sections from examples where origin = 'trained'"):
+        earlier[_digest(url, sections)].append((id,))
+    for example in examples:
+        url, sections = example.page.url, _pack(example.page)
+        db.conn.executemany("delete from examples where id = ?", earlier.pop(_digest(url, sections), ()))
+        db.conn.executemany(
+            "insert into examples (category_id, origin, url, sections) values (?, 'trained', ?, ?)",
+            [(id, url, sections) for id in example.categories],
+        )
+
+
+def count_examples(db: Database) -> int:
+    """Pages that are examples, however many categories each has."""
+    rows = db.execute("select page_id, url, sections from examples where category_id order by page_id, id")
+    return sum(1 for _ in groupby(rows))
+
+
+def forget_trained_examples(db: Database) -> None:
+    db.execute("delete from examples where origin = 'trained'")
+
+
+def _digest(url: str, sections: str) -> bytes:
+    return sha256(f"{url}\n{sections}".encode()).digest()
 
 
 def _ids(joined: str) -> tuple[int, ...]:

@@ -1,4 +1,4 @@
-"""The default method: one ridge regression over several views of a page, tuned and calibrated on the examples."""
+"""The default method: ridge regression over several views of a page, tuned and calibrated on the examples."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence

@@ -49,7 +49,7 @@ def blocks(count: int) -> list[slice]:
 
 
 def solve(parts: Sequence[Rows], targets: Floats, penalties: Floats) -> Solution:
-    """Fit exactly if there is one block of rows, and otherwise by solving each in turn, the rest held still."""
+    """Fit one block of rows exactly, or several by solving each in turn with the rest held still."""
     spans = blocks(len(targets))
     inverses = [
         inverse(gram(rows.sparse) + rows.dense @ rows.dense.T, penalties[span])

@@ -87,7 +87,7 @@ _RUNS = regex.compile(r"(?<=(.))\1+")
 
 
 class _Shapes(dict[int, str]):
-    """A table for `str.translate` that leaves of a letter only its case, and of a digit only that it is one."""
+    """A table for `str.translate` that makes all digits alike, and all letters but for their case."""
 
     def __missing__(self, code: int) -> str:
         it = chr(code)

@@ -1,0 +1,39 @@
+"""The responses in a web archive."""
+
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from warcio.archiveiterator import WARCIterator
+from warcio.exceptions import ArchiveLoadFailed
+
+from classifier.documents import MAX_SIZE, read_document
+from classifier.errors import InputError
+from classifier.page import Page
+from crawler.inputs.reading import Fault, Reading
+from crawler.urls import is_web
+
+_CONTENTS = ("response", "resource", "conversion")  # the last is the text in a WET file
+
+
+def read_warc(path: Path) -> Iterator[Reading]:
+    with path.open("rb") as file:
+        try:
+            for record in WARCIterator(file):
+                url = record.rec_headers.get_header("WARC-Target-URI", "").strip("<>")
+                if record.rec_type in _CONTENTS and is_web(url):
+                    yield _read_record(record, url)
+        except (ArchiveLoadFailed, EOFError, AttributeError, zlib.error):
+            yield Reading(str(path), reason="not a WARC file, or damaged from here on", fault=Fault.MALFORMED)
+
+
+def _read_record(record: Any, url: str) -> Reading:
+    if record.http_headers and not (status := record.http_headers.get_statuscode()).startswith("2"):
+        return Reading(url, reason=f"HTTP {status}")
+    content_type = (record.http_headers or record.rec_headers).get_header("Content-Type", "")
+    try:
+        document = read_document(record.content_stream().read(MAX_SIZE + 1), content_type=content_type)
+    except InputError as error:
+        return Reading(url, reason=str(error))
+    return Reading(url, Page.build(url, document.page.sections))

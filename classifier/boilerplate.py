@@ -12,6 +12,7 @@ from classifier.page import EXTRACTED, Page, Section
 MEMORY = 12  # recent pages of a host that a new one is compared with
 REPEATS = 2  # of them that must hold a block before it counts as the host's and not the page's
 MAX_BLOCKS = 2_000  # remembered from one page: its start and end, where templates are
+MAX_TEMPLATE = 3_000  # blocks known for one host
 
 _OWN = (Section.TITLE, Section.H1)
 _STRIPPED = tuple(section for section in EXTRACTED if section is not Section.TITLE)
@@ -34,6 +35,8 @@ class Template:
         # A table of contents repeats a page's heading, which stays that page's own.
         own = _hashes(line for section in _OWN for line in page.sections[section].split("\n"))
         new = set(hashes[counts > REPEATS].tolist()) - self.blocks - set(own)
+        if len(self.blocks) >= MAX_TEMPLATE:
+            return set()
         self.blocks |= new
         return new
 

@@ -21,12 +21,14 @@ TEXT_TYPES = ("text/plain", "text/markdown")
 PDF_TYPES = ("application/pdf", "application/x-pdf")
 UNKNOWN_TYPES = ("", "application/octet-stream", "binary/octet-stream")  # the content has to tell
 
-_TAG = re.compile(r"<(?:!doctype\s+html|html|head|body|title|meta|p|div|h[1-6]|a\s|br|table|frameset)\b", re.I)
+_TAG = re.compile(
+    r"<(?:!doctype\s+html|html|head|body|title|meta|p|div|h[1-6]|a\s|br|table|frameset)\b", re.I
+)
 _BINARY = re.compile("[\x00-\x08\x0e-\x1a]")
 
 
 def media_type(content_type: str) -> str:
-    return content_type.partition(";")[0].strip().lower()
+    return re.split(r"[;,\n]", content_type)[0].strip().lower()
 
 
 def is_readable(content_type: str) -> bool:

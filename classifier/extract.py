@@ -45,7 +45,7 @@ class Document:
     """A page, with what its markup asks of a crawler."""
 
     page: Page
-    robots: str = ""  # the directives of its meta tags, comma-separated
+    robots: str = ""  # the directives of its meta tags, one tag a line
     canonical: str | None = None
     refresh: str | None = None  # where a prompt meta refresh leads
     has_password_field: bool = False
@@ -214,7 +214,7 @@ def _read_head(elements: list[etree._Element], agent: str) -> dict[str, str]:
                 head["password"] = ""
         elif (tag == "base" or get("rel", "").lower() == "canonical") and (href := get("href")):
             head["base" if tag == "base" else "canonical"] = href
-    return head | {"robots": ",".join(robots).lower()}
+    return head | {"robots": "\n".join(robots).lower()}
 
 
 @lru_cache(maxsize=4096)

@@ -1,6 +1,5 @@
 """The `webgrove` command: finds its subcommands, and turns errors into exit statuses."""
 
-import logging
 import pkgutil
 from importlib import import_module
 
@@ -8,7 +7,7 @@ import click
 
 from classifier.errors import InputError, WebgroveError
 from crawler import commands
-from crawler.console import say
+from crawler.console import say, say_warnings
 
 
 class Webgrove(click.Group):
@@ -34,7 +33,7 @@ def webgrove() -> None:
 
 
 def main() -> None:
-    logging.basicConfig(format="%(message)s", level=logging.WARNING)
+    say_warnings()
     for found in pkgutil.iter_modules(commands.__path__, f"{commands.__name__}."):
         for command in getattr(import_module(found.name), "COMMANDS", ()):
             webgrove.add_command(command)

@@ -1,6 +1,7 @@
 """Printing for people and for programs. Crawled text stays text: it cannot steer the terminal."""
 
 import json
+import logging
 import re
 import sys
 import time
@@ -26,6 +27,14 @@ def show(text: object = "") -> None:
 def say(text: object = "") -> None:
     """Print progress or a warning, on stderr."""
     click.echo(printable(text), err=True)
+
+
+def say_warnings() -> None:
+    """Have our own packages' warnings reach the user, whatever is done with the log."""
+    for name in ("classifier", "crawler"):
+        logger = logging.getLogger(name)
+        logger.handlers, logger.propagate = [logging.StreamHandler()], False
+        logger.setLevel(logging.WARNING)
 
 
 def show_json(rows: Iterable[Mapping[str, object]]) -> None:

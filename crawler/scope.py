@@ -8,7 +8,7 @@ from functools import lru_cache
 from ada_url import URL
 
 from classifier.errors import InputError
-from crawler.urls import MAX_URL_LENGTH, host_of
+from crawler.urls import MAX_URL_LENGTH
 
 NOT_WEB, TOO_LONG, HAS_LOGIN = "not http or https", "URL too long", "URL holds a login"
 OUTSIDE, PRIVATE = "outside hosts", "private address"
@@ -26,9 +26,9 @@ class Scope:
         """Note hosts that the user gave as seeds, which may therefore be private."""
         self._named.update(hosts)
 
-    def refusal(self, url: str) -> str | None:
+    def refusal(self, url: str, host: str) -> str | None:
         """Why this URL must not be requested, as far as can be told without looking its host up."""
-        if not (host := host_of(url)):
+        if not host:
             return NOT_WEB
         if len(url) > MAX_URL_LENGTH:
             return TOO_LONG
@@ -36,7 +36,8 @@ class Scope:
             return HAS_LOGIN
         if self.hosts and not self._is_within(host):
             return OUTSIDE
-        return PRIVATE if is_private(host) and not self.may_be_private(host) else None
+        private = is_private(host) or host in self.unmasked
+        return PRIVATE if private and not self.may_be_private(host) else None
 
     def may_be_private(self, host: str) -> bool:
         return host in self._named or self._is_within(host)

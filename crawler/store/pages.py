@@ -1,5 +1,6 @@
 """Fetched pages: their text, and where they are filed."""
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -65,3 +66,29 @@ def file_pages(db: Database, filings: Iterable[tuple[int, Filing]]) -> None:
         "update pages set category_id = ?, confidence = ?, relevance = ? where id = ? and not pinned",
         ((*filing, id) for id, filing in filings),
     )
+
+
+def sample_ids(db: Database, count: int) -> list[int]:
+    """A fair sample of the pages that only models have judged. It changes little as the crawl grows."""
+    sql = "select id from pages where excluded is null and not pinned order by id * 2654435761 % 4294967291 limit ?"
+    return [id for (id,) in db.execute(sql, [count])]
+
+
+def template_sizes(db: Database, ids: Iterable[int]) -> dict[int, int]:
+    """For each of these pages, how many blocks its host is known to repeat."""
+    sql = "select pages.id, host from json_each(?) cross join pages on pages.id = value"
+    hosts = dict(db.execute(sql, [json.dumps(list(ids))]))
+    count = "select count(*) from boilerplate where host = ?"
+    sizes = {host: db.execute(count, [host]).fetchone()[0] for host in set(hosts.values())}
+    return {id: sizes[host] for id, host in hosts.items()}
+
+
+def describe_pages(db: Database, descriptions: Iterable[tuple[str, int]]) -> None:
+    db.conn.executemany("update pages set description = ?1 where id = ?2 and description != ?1", descriptions)
+
+
+def categories_of(db: Database, until: int | None) -> dict[int, int | None]:
+    """Where each page that a model may refile is filed now."""
+    sql = """select id, category_id from pages
+        where excluded is null and not pinned and sequence <= ifnull(?, sequence) order by sequence desc"""
+    return dict(db.execute(sql, [until]))

@@ -22,3 +22,8 @@ def load_model(db: Database, name: str) -> bytes | None:
 
 def save_model(db: Database, name: str, data: bytes) -> None:
     db.execute("insert or replace into models values (?, ?)", [name, data])
+
+
+def count_edit(db: Database) -> None:
+    """Note that the tree, the examples or the way of learning from them changed, so models are out of date."""
+    set_setting(db, "edits", get_setting(db, "edits", 0) + 1)

@@ -21,23 +21,31 @@ STATEMENTS = [
     key integer not null unique, -- a hash of the canonical form
     url text not null,
     host text not null,
-    state text not null, -- waiting, pruned, skipped, failed or done
+    state text not null, -- waiting, deferred (to the next run), pruned, skipped, failed or done
     reason text, -- why it was not fetched, or gave no page
     score real not null default 0, -- from 0 to 1; seeds stand above
-    parent_id integer references frontier (id), -- the page or redirect that first led here
+    parent_id integer references frontier (id), -- the best page that links here, or the redirect
     anchor text not null default '', -- the text of that link
     depth integer not null default 0, -- links from a seed
     redirects integer not null default 0, -- in a row, to get here
     target_id integer references frontier (id), -- where it redirects to
     attempts integer not null default 0,
+    family text, -- the pattern of endless URLs that it may belong to
     evidence blob -- sums over the links to it, as 32-bit floats
 )""",
     "create index frontier_queue on frontier (host, score desc) where state = 'waiting'",
+    """create table tally ( -- the frontier's rows by state and reason, which would take seconds to count
+    state text not null,
+    reason text not null,
+    count integer not null,
+    primary key (state, reason)
+) without rowid""",
     """create table seeds (
     id integer primary key,
     url_id integer not null references frontier (id),
     category_id integer references categories (id),
-    role text not null -- example, start or entry (of a sitemap or feed)
+    role text not null check (role in ('example', 'start')),
+    named integer not null default 0 -- 1 if the user gave it, 0 if their sitemap or feed did
 )""",
     "create unique index seeds_once on seeds (url_id, ifnull(category_id, 0))",
     """create table links (

@@ -1,0 +1,1 @@
+"""Steering: scores for links, kept up to date as pages arrive and the models move."""

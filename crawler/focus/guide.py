@@ -1,0 +1,154 @@
+"""Learns the topic as the crawl goes, and steers the frontier by it."""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from classifier.page import Link, Page
+from classifier.relevance.brief import Brief
+from classifier.relevance.compass import Compass
+from classifier.relevance.links import LinkModel
+from classifier.relevance.topic import ON_TOPIC, Topic
+from crawler.focus.scorer import Scorer
+from crawler.frontier.queue import Frontier
+from crawler.judge import Judge
+from crawler.store.categories import page_counts
+from crawler.store.examples import load_examples
+from crawler.store.frontier import Entry
+from crawler.store.visits import standing
+from crawler.visit import Visit
+
+SAMPLE = 300  # crawled pages that the topic is fitted on while the crawl runs
+CHANGE = 0.3  # in the opinion of a page, that is worth passing on to its links
+REVISIONS = 20  # pages whose links one review revises at most
+REMEMBERED = 20_000  # pages whose links' fortunes are followed
+UNJUDGED = 0.05  # the score of a link that is found before there is a model
+HELD = 2_000  # pages whose links wait in memory for the first model
+MIN_BALANCE = (
+    0.4  # of the score of a link from the most crowded category: less evens out more, and finds less
+)
+
+
+@dataclass(slots=True)
+class Source:
+    """A page as a source of links."""
+
+    credit: float  # what its links were told: its relevance, or more if it has proved to be a hub
+    tried: int = 0
+    hits: int = 0
+
+    @property
+    def record(self) -> float:
+        return self.hits / (self.tried + 1)
+
+
+class Guide:
+    def __init__(
+        self, frontier: Frontier, judge: Judge, link_model: LinkModel, focus: Collection[int]
+    ) -> None:
+        self.is_ready = False
+        self.focus = focus  # the categories to pursue, if not all
+        self.scorer = Scorer(frontier, link_model)
+        self._frontier, self._judge, self._db = frontier, judge, frontier.ledger.db
+        self._focus_topic: Topic | None = None
+        self._focus_brief: tuple[Brief, Brief] | None = None  # the whole that it was cut from, and the part
+        self._sources: dict[int, Source] = {}
+        self._held: list[tuple[Entry, Page, list[Entry], list[Link]]] = []
+        self._sizes: Counter[int] = Counter(page_counts(self._db))
+        frontier.appraise = self._appraise
+
+    def assess(self, visit: Visit) -> float:
+        """Score a page's links, and return its relevance."""
+        page, source = visit.page, visit.entry
+        assert page
+        entries, links = self._frontier.intake.add_links(source, page.links)
+        if not self.is_ready:
+            self._frontier.intake.rate(
+                entries, [max(entry.score, UNJUDGED) for entry in entries], prune=False
+            )
+            if len(self._held) < HELD:
+                self._held.append((source, page, entries, links))
+            return 0.0
+        relevance = self._judge.topic.relevance(page)
+        pursued = self._focus_topic.relevance(page) if self._focus_topic else relevance
+        self._follow(source, page, entries, links, pursued)
+        self._learn_from(visit, 0 if visit.excluded else pursued)
+        return relevance
+
+    def note_stored(self, visit: Visit) -> None:
+        if visit.filing.category and not visit.excluded:
+            self._sizes[visit.filing.category] += 1
+        elif not visit.page and not visit.redirect and not visit.listing:
+            self._learn_from(visit, 0)
+
+    def review(self) -> None:
+        """Fit the topic again, and bring the frontier into line with it."""
+        crawled = self._judge.refit_topic(self._db, SAMPLE)
+        topic, brief, pages = self._judge.topic, self._judge.brief, list(crawled.values())
+        if self.focus:
+            brief = self._narrowed(brief)
+            topic = self._focus_topic = Topic.fit(brief, pages, self._judge.table, self._judge.weights)
+        self.scorer.compass = Compass.of(topic, brief, pages)
+        self.is_ready = True
+        self._release_held(topic, {page.url for page in brief.examples})
+        opinions = {id: topic.relevance(page) for id, page in crawled.items() if id in self._sources}
+        changes = {
+            id: abs(max(it, self._sources[id].record) - self._sources[id].credit)
+            for id, it in opinions.items()
+        }
+        for id, _ in Counter(changes).most_common(REVISIONS):
+            self._credit(id, max(opinions[id], self._sources[id].record))
+        self.scorer.rescore()
+
+    def _narrowed(self, whole: Brief) -> Brief:
+        if self._focus_brief is None or self._focus_brief[0] is not whole:
+            tree = self._judge.tree
+            within = {id for top in self.focus if top in tree for id in tree.subtree(top)} or None
+            part = Brief.of(load_examples(self._db), tree, self._judge.table, within=within)
+            self._focus_brief = whole, part
+        return self._focus_brief[1]
+
+    def _release_held(self, topic: Topic, examples: set[str]) -> None:
+        intake, ledger = self._frontier.intake, self._frontier.ledger
+        for source, page, entries, links in self._held:
+            current = ledger.find([entry.key for entry in entries])
+            pairs = [(current[entry.key], link) for entry, link in zip(entries, links, strict=True)]
+            still_open = [pair for pair in pairs if intake.is_open(pair[0])]
+            # The user chose to start here, so even an off-topic start page deserves some trust.
+            relevance = (
+                1.0 if page.url in examples else max(topic.relevance(page), 0 if self.focus else ON_TOPIC)
+            )
+            self._follow(source, page, [it for it, _ in still_open], [it for _, it in still_open], relevance)
+        self._held.clear()
+
+    def _follow(
+        self, source: Entry, page: Page, entries: list[Entry], links: list[Link], relevance: float
+    ) -> None:
+        self.scorer.add(source, entries, links, relevance, self.scorer.compass.page(page, relevance))
+        self._sources[source.id] = Source(relevance)
+        if len(self._sources) > REMEMBERED:
+            del self._sources[next(iter(self._sources))]
+
+    def _learn_from(self, visit: Visit, relevance: float) -> None:
+        """An off-topic page whose links keep hitting is a hub, and its other links rise."""
+        self.scorer.yields.note(visit.url, relevance)
+        if (id := visit.entry.parent_id) and (parent := self._sources.get(id)):
+            parent.tried += 1
+            parent.hits += relevance >= ON_TOPIC
+            self._credit(id, max(parent.record, parent.credit))
+
+    def _credit(self, id: int, credit: float) -> None:
+        source = self._sources[id]
+        if abs(credit - source.credit) >= CHANGE:
+            self.scorer.revise(id, source.credit, credit)
+            source.credit = credit
+
+    def _appraise(self, entry: Entry) -> float:
+        """A link's score at the moment of its release, lowered if it comes from a crowded category."""
+        score = self.scorer.present_score(entry)
+        found = standing(self._db, entry.parent_id) if entry.parent_id and len(self._sizes) > 1 else None
+        if not found or not found[0] or self.focus or not entry.evidence:
+            return score
+        fair = self._sizes.total() / len(self._sizes)
+        balance = min(max(((fair + 10) / (self._sizes[found[0]] + 10)) ** 0.5, MIN_BALANCE), 1)
+        return max(score * balance, min(score, self._frontier.intake.min_score))  # balance never prunes

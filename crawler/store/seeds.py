@@ -1,0 +1,100 @@
+"""Seeds in the database, and how they become examples once fetched."""
+
+from typing import NamedTuple
+
+from crawler.store.database import Database
+
+EXAMPLE, START = "example", "start"
+UNNAMED = ""  # the given path of the one category that bare URLs make
+
+# Each seed with every URL that it leads through.
+_HOPS = """with recursive hops (seed, id) as (
+    select id, url_id from seeds
+    union select seed, target_id from hops join frontier using (id) where target_id not null
+)"""
+
+
+class SeedFate(NamedTuple):
+    url: str
+    reason: str
+
+
+def add_seed(db: Database, url_id: int, category: int | None, role: str, *, named: bool) -> None:
+    db.execute(
+        """insert into seeds (url_id, category_id, role, named) values (?, ?, ?, ?)
+        on conflict do update set named = max(named, excluded.named)""",
+        [url_id, category, role, named],
+    )
+
+
+def seeds_leading_to(db: Database, id: int) -> list[tuple[int | None, str]]:
+    sql = f"{_HOPS} select category_id, role from hops join seeds on seeds.id = seed where hops.id = ?"
+    return db.execute(sql, [id]).fetchall()
+
+
+def named_hosts(db: Database) -> list[str]:
+    """The hosts of the seeds that the user typed, not of those that a sitemap gave."""
+    sql = "select distinct host from seeds join frontier on frontier.id = url_id where named"
+    return [host for (host,) in db.execute(sql)]
+
+
+def has_unnamed_category(db: Database) -> bool:
+    return db.execute("select 1 from given_paths where path = ?", [UNNAMED]).fetchone() is not None
+
+
+def set_unnamed_category(db: Database, id: int) -> None:
+    db.execute("insert into given_paths values (?, ?)", [UNNAMED, id])
+
+
+def new_examples(db: Database) -> list[tuple[int, int | None]]:
+    """Fetched seeds, as page and category, that are not yet examples and that the user has not corrected."""
+    return db.execute(
+        f"""{_HOPS}, due (seed, page_id, category_id) as (
+            select seed, pages.id, ifnull(seeds.category_id, (select category_id from given_paths where path = ''))
+            from hops join seeds on seeds.id = seed join pages on pages.id = hops.id
+            where role = 'example' and ifnull(excluded, '') in ('', 'noindex', 'duplicate', 'index page')
+        ) select page_id, category_id from due where not exists (
+            select 1 from examples where examples.page_id = due.page_id and (
+                origin = 'correction' or origin = 'seed' and examples.category_id = due.category_id
+            )
+        ) order by seed"""
+    ).fetchall()
+
+
+def add_example(db: Database, page_id: int, category: int) -> None:
+    db.execute(
+        "insert into examples (category_id, origin, page_id) values (?, 'seed', ?)", [category, page_id]
+    )
+    db.execute(
+        """update pages set category_id = ?, confidence = 1, relevance = 1, pinned = 1,
+            excluded = nullif(excluded, 'index page') where id = ?""",
+        [category, page_id],
+    )
+
+
+def seeds_fetched(db: Database) -> tuple[int, int]:
+    """How many seeds gave a page, and how many there are."""
+    fetched = db.execute(f"{_HOPS} select count(distinct seed) from hops join pages using (id)").fetchone()[0]
+    return fetched, db.execute("select count(*) from seeds").fetchone()[0]
+
+
+def failed_seeds(db: Database) -> list[SeedFate]:
+    """The seeds that gave no page worth learning from, and why."""
+    rows = db.execute(
+        f"""{_HOPS} select distinct first.url, coalesce(pages.excluded, last.reason, 'not fetched yet')
+        from hops join seeds on seeds.id = seed
+            join frontier first on first.id = url_id
+            join frontier last on last.id = hops.id
+            left join pages on pages.id = last.id
+        where last.target_id is null and (
+            last.state != 'done' or role = 'example' and pages.excluded not in ('duplicate', 'index page')
+        ) order by seed"""
+    )
+    return [SeedFate(*row) for row in rows]
+
+
+def categories_without_examples(db: Database) -> list[str]:
+    """Those that were given seeds, none of which came to anything."""
+    sql = """select path from categories where id in (select category_id from seeds)
+        and id not in (select category_id from examples where category_id) order by path"""
+    return [path for (path,) in db.execute(sql)]

@@ -1,0 +1,86 @@
+"""Writing fetched pages, and finding those that they repeat."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from classifier.junk import ERROR_PAGE, describe
+from classifier.page import EXTRACTED
+from crawler.store.database import Database
+from crawler.visit import Visit
+
+DUPLICATE = "duplicate"
+PER_BAND = 4  # pages looked at for one hash, so that a common phrase costs no more than a rare one
+
+
+def add_page(db: Database, visit: Visit, duplicate_of: int | None = None) -> None:
+    assert visit.page
+    db.conn.execute(
+        """insert into pages (id, url, host, title, description, category_id, confidence, relevance,
+            excluded, duplicate_of, sequence, fetched_at)
+        values (?, ?, ?, '', '', ?, ?, ?, ?, ?, (select ifnull(max(sequence), 0) + 1 from pages), '')""",
+        (visit.entry.id, visit.page.url, visit.entry.host, *visit.filing, visit.excluded, duplicate_of),
+    )
+    save_text(db, visit.entry.id, visit)
+
+
+def save_text(db: Database, page_id: int, visit: Visit) -> None:
+    """Write, or rewrite, what a page says."""
+    page = visit.page
+    assert page
+    db.conn.execute(
+        """update pages set title = ?, description = ?, etag = ?, last_modified = ?,
+            fetched_at = strftime('%Y-%m-%dT%H:%M:%SZ') where id = ?""",
+        (page.title or page.url, describe(page), visit.etag, visit.last_modified, page_id),
+    )
+    changes = ", ".join(f"{section} = excluded.{section}" for section in EXTRACTED)
+    db.conn.execute(
+        f"insert into sections values (?{', ?' * len(EXTRACTED)}) on conflict do update set {changes}",
+        (page_id, *(page.sections[section] for section in EXTRACTED)),
+    )
+
+
+def add_fingerprint(db: Database, page_id: int, bands: Iterable[int]) -> None:
+    db.conn.executemany(
+        "insert or ignore into fingerprints values (?, ?)", ((band, page_id) for band in bands)
+    )
+
+
+def sharing_bands(db: Database, bands: Sequence[int]) -> Counter[int]:
+    """For each page that has some of these bands, how many."""
+    sql = "select page_id from fingerprints where band = ? order by page_id desc limit ?"
+    return Counter(id for band in bands for (id,) in db.conn.execute(sql, (band, PER_BAND)))
+
+
+def give_way(db: Database, old: int, new: int) -> bool:
+    """Make a stored page the duplicate of a newer one, unless the user filed it."""
+    sql = "update pages set excluded = ?, duplicate_of = ? where id = ? and not pinned and excluded is null"
+    return db.execute(sql, [DUPLICATE, new, old]).rowcount > 0
+
+
+def mark_as_error_page(db: Database, page_id: int) -> None:
+    db.execute("update pages set excluded = ? where id = ? and not pinned", [ERROR_PAGE, page_id])
+
+
+def add_blocks(db: Database, host: str, blocks: Iterable[int]) -> None:
+    db.conn.executemany(
+        "insert or ignore into boilerplate values (?, ?)", ((host, block) for block in blocks)
+    )
+
+
+def recent_outcomes(db: Database, count: int) -> list[tuple[str, float]]:
+    """The URL of each of the latest pages, oldest first, and its relevance if it is worth listing."""
+    sql = "select url, iif(excluded is null, relevance, 0) from pages where not pinned order by sequence desc limit ?"
+    return db.execute(sql, [count]).fetchall()[::-1]
+
+
+def standing(db: Database, page_id: int) -> tuple[int | None, float] | None:
+    """A page's category and relevance."""
+    row: tuple[int | None, float] | None = db.conn.execute(
+        "select category_id, relevance from pages where id = ?", (page_id,)
+    ).fetchone()
+    return row
+
+
+def forget_fingerprint(db: Database, page_id: int, bands: Iterable[int]) -> None:
+    sql = "delete from fingerprints where band = ? and page_id = ?"
+    db.conn.executemany(sql, ((band, page_id) for band in bands))

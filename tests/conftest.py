@@ -1,0 +1,110 @@
+import os
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+
+from tests.loopback import Site
+
+os.environ["WEBGROVE_TABLE"] = "none"
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+COMMAND = [sys.executable, "-m", "crawler"]
+
+
+@pytest.fixture
+def sites():
+    """Makes sites on 127.0.0.1, 127.0.0.2 and so on."""
+    made = []
+
+    def make(**options):
+        made.append(Site(options.pop("host", f"127.0.0.{len(made) + 1}"), **options))
+        return made[-1]
+
+    make.made = made
+    yield make
+    for site in made:
+        site.close()
+
+
+@pytest.fixture
+def site(sites):
+    return sites()
+
+
+@pytest.fixture
+def table(monkeypatch):
+    """The English embedding table, which commands then use too."""
+    from classifier.tables import TableUnavailableError, open_table
+
+    monkeypatch.setenv("WEBGROVE_TABLE", "english")
+    try:
+        return open_table("english")
+    except TableUnavailableError as error:
+        pytest.skip(str(error))
+
+
+@pytest.fixture
+def webgrove(tmp_path):
+    """Runs the command line in a folder of its own, and checks its exit status."""
+
+    def run(*args, status=0, **options):
+        done = subprocess.run(
+            [*COMMAND, *map(str, args)], cwd=tmp_path, capture_output=True, text=True, timeout=150, **options
+        )
+        assert "Traceback" not in done.stderr, done.stderr
+        assert done.returncode == status, done.stderr
+        return done
+
+    return run
+
+
+class Crawled:
+    """What a crawl left in its database, by path."""
+
+    def __init__(self, db, stderr=""):
+        self.db, self.stderr = db, stderr
+
+    def query(self, sql, *parameters):
+        with closing(sqlite3.connect(self.db)) as connection:
+            return connection.execute(sql, parameters).fetchall()
+
+    def _by_path(self, sql):
+        return {"/" + url.split("/", 3)[3] if "://" in url else url: value for url, value in self.query(sql)}
+
+    @property
+    def listed(self):
+        return self._by_path("select url, category from directory")
+
+    @property
+    def pages(self):
+        return self._by_path("select url, excluded from pages")
+
+    @property
+    def reasons(self):
+        return self._by_path("select url, reason from frontier where reason not null")
+
+
+@pytest.fixture
+def seed_file(tmp_path):
+    def write(rows):
+        path = tmp_path / "seeds.csv"
+        path.write_text("url,category\n" + "".join(f"{url},{category}\n" for url, category in rows))
+        return path
+
+    return write
+
+
+@pytest.fixture
+def crawl(webgrove, sites, seed_file, tmp_path):
+    """Crawls the test's sites, and no others, from URLs, a file or (url, category) pairs."""
+
+    def run(seeds, *options, status=0):
+        seeds = seed_file(seeds) if isinstance(seeds, list) else seeds
+        hosts = ",".join(site.host for site in sites.made) or "127.0.0.1"
+        done = webgrove("crawl", seeds, "--hosts", hosts, "--delay", 0, *options, status=status)
+        return Crawled(tmp_path / "directory.db", done.stderr)
+
+    return run

@@ -108,7 +108,7 @@ def _why_no_page(step: Step) -> tuple[str, str]:
             return "waiting", f"Put off until the next crawl: {step.reason}."
         case "pruned":
             return "pruned", (
-                f"Never fetched: its link scored {step.score:.2f}, too low to follow. "
+                f"Never fetched: its link scored {step.score:.2g}, too low to follow. "
                 "More links to it, or a lower --min-score, would bring it back."
             )
         case "skipped":

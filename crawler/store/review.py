@@ -1,6 +1,7 @@
 """What the user should look at: pages near a boundary, and categories that they have not seen."""
 
 from crawler.store.database import Database
+from crawler.store.growth import settle
 
 # Wider bounds put more pages in the queue. The most doubtful come first either way.
 SURE_OF_CATEGORY = 0.7
@@ -32,4 +33,6 @@ def unreviewed_categories(db: Database) -> list[int]:
 
 
 def approve_category(db: Database, id: int) -> None:
+    """Take a grown category out of the queue, and out of growth's hands if it was still provisional."""
+    settle(db, [id])
     db.execute("insert or ignore into approved values (?)", [id])

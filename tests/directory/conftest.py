@@ -44,6 +44,10 @@ class Directory:
         id = next(self._ids)
         row = {"id": id, "key": url_key(url), "url": url, "host": host_of(url), "state": state}
         self.db["frontier"].insert(row | columns)
+        self.db.execute(
+            "insert into tally values (?, ?, 1) on conflict do update set count = count + 1",
+            [state, columns.get("reason", "")],
+        )
         return id
 
     def add(self, title, category="Nature/Birds", *, url=None, body="", link=None, **columns):

@@ -1,0 +1,55 @@
+"""Which pages a refresh asks for again, and the record of those that it could not get."""
+
+import json
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from crawler.store.database import Database
+
+DEAD = "dead link"
+_NOW = "strftime('%Y-%m-%dT%H:%M:%SZ')"
+
+
+class Due(NamedTuple):
+    id: int
+    url: str
+    category: int | None
+    excluded: str | None  # by an earlier refresh
+    etag: str | None
+    last_modified: str | None
+
+
+def due_pages(db: Database, categories: Iterable[int]) -> list[Due]:
+    """The listed pages, and those that a refresh took off the list and that may have come back."""
+    rows = db.execute(
+        """select id, url, category_id, excluded, etag, last_modified from pages
+        where category_id in (select value from json_each(?))
+            and (excluded is null or id in (select page_id from failures) and duplicate_of is null)
+        order by fetched_at, id""",
+        [json.dumps(list(categories))],
+    )
+    return list(map(Due._make, rows))
+
+
+def note_alive(db: Database, page: Due, etag: str | None, last_modified: str | None) -> None:
+    """Forget a page's failures, and list it again if they had retired it."""
+    db.execute("delete from failures where page_id = ?", [page.id])
+    db.execute(
+        f"update pages set excluded = null, etag = ?, last_modified = ?, fetched_at = {_NOW} where id = ?",
+        [etag, last_modified, page.id],
+    )
+
+
+def note_failure(db: Database, page_id: int, reason: str) -> int:
+    """Returns how many refreshes in a row have now failed to get the page."""
+    (count,) = db.execute(
+        f"""insert into failures values (?, 1, ?, {_NOW})
+        on conflict do update set count = count + 1, reason = excluded.reason returning count""",
+        [page_id, reason],
+    ).fetchone()
+    return int(count)
+
+
+def retire(db: Database, page_id: int, reason: str) -> None:
+    """Take a page off the list. Its text, its category and the user's corrections stay."""
+    db.execute("update pages set excluded = ? where id = ?", [reason, page_id])

@@ -142,7 +142,7 @@ class Behaviour:
         return np.asarray(np.array(list(values))[self._requests[field]])
 
     def _of_client(self, values: Column) -> Column:
-        return np.take(values, self._clients.of_row[self.visits.first])
+        return np.asarray(values[self._clients.of_row[self.visits.first]])
 
     def _uses(self, method: str) -> Column:
         return self._by("method", (used == method for used in self._traffic.methods))

@@ -1,0 +1,1 @@
+"""Where the browsing time went: reading histories, filing their pages, and reporting."""

@@ -1,0 +1,65 @@
+"""Rows of named columns, from CSV and TSV files as people and spreadsheets save them."""
+
+import csv
+import io
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from classifier.errors import InputError
+
+HEADER_WITHIN = 20  # lines; titles and notes may stand above it
+MAX_BYTES = 200_000_000
+
+Columns = Mapping[str, Sequence[str]]  # each column's other names, in lower case and without spaces
+
+
+class Row(NamedTuple):
+    where: str  # the file and line, for errors
+    cells: Mapping[str, str]  # every column; empty if the file lacks it
+
+
+def read_rows(path: Path, columns: Columns, required: Collection[str]) -> Iterator[Row]:
+    """The rows under the first line that names the required columns. Other columns are ignored."""
+    with path.open("rb") as file:
+        data = file.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise InputError(f"{path} is larger than {MAX_BYTES // 10**6} MB. Split it.")
+    try:
+        lines = io.StringIO(data.decode("utf-8-sig"), newline=None).readlines()
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8 text. Save it as CSV in UTF-8.") from None
+    named = {name: column for column, others in columns.items() for name in (column, *others)}
+    for number, line in enumerate(islice(lines, HEADER_WITHIN), start=1):
+        for delimiter in ",;\t|":
+            cells = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
+            header = [named.get(re.sub(r"[\W_]", "", cell.lower()), "") for cell in cells]
+            if set(required) <= set(header):
+                if repeated := [column for column in columns if header.count(column) > 1]:
+                    raise InputError(f"{path}, line {number}: two columns give the {repeated[0]}. Keep one.")
+                rows = _rows(path, lines, number, delimiter, header)
+                return (Row(where, dict.fromkeys(columns, "") | row) for where, row in rows)
+    raise InputError(f"{path} has no header line with the columns {','.join(required)}.")
+
+
+def _rows(
+    path: Path, lines: list[str], above: int, delimiter: str, header: list[str]
+) -> Iterator[tuple[str, dict[str, str]]]:
+    rows = csv.reader(
+        lines[above - 1 :], delimiter=delimiter, skipinitialspace=True, strict=delimiter != "\t"
+    )
+    where = f"{path}, line {above + 1}"
+    try:
+        titles = next(rows)
+        for cells in rows:
+            row = {column: cell.strip() for column, cell in zip(header, cells, strict=False) if column}
+            is_comment = len(cells) == 1 and cells[0].startswith("#")
+            if any(row.values()) and cells != titles and not is_comment:
+                if "".join(cells[len(header) :]).strip():
+                    raise InputError(f"{where}: more cells than columns. Quote any that holds {delimiter!r}.")
+                yield where, row
+            where = f"{path}, line {above + rows.line_num}"
+    except csv.Error as error:
+        raise InputError(f"{where}: {error}. Check its quotation marks.") from None

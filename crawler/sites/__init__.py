@@ -1,0 +1,1 @@
+"""Ranking the sites of a directory: its inputs and its reports."""

@@ -71,14 +71,15 @@ def test_vague_search_still_finds_the_title(directory, visitor, monkeypatch):
 
 
 def test_overview_counts_the_crawl(nature, visitor):
+    nature.add("Mortgages", None)
     nature.link("https://example.org/drafts", "skipped", reason="robots.txt")
     nature.link("https://example.org/next", "waiting")
     page = visitor.get("/overview")
-    assert page.css(".figures dd::text").getall() == ["5", "7", "86%", "4", "1"]
+    assert page.css(".figures dd::text").getall() == ["5", "8", "75%", "4", "1"]
     assert [text_of(table) for table in page.css(".bars")][1:] == [
         "example.org 5",
         "robots.txt 1",
-        "duplicate 1 off topic 1",
+        "off topic 2 duplicate 1",
     ]
 
 

@@ -85,9 +85,9 @@ def _follow(db: Database, start: Step, onward: Callable[[Step], int | None]) -> 
 
 
 def _hop(before: Step | None, step: Step) -> Hop:
-    if before is None:
+    if before is None and step.is_seed:
         return Hop(step.url, step.title, "seed", "", None)
-    if before.target_id == step.id:
+    if before and before.target_id == step.id:
         return Hop(step.url, step.title, "redirect", "", None if step.score > 1 else step.score)
     return Hop(step.url, step.title, "link", step.anchor, min(step.score, 1))
 

@@ -13,6 +13,7 @@ from crawler.store.entries import Entry
 
 DEFAULT_TITLE = "Web directory"
 PER_SITE = 3  # entries that a site gets before every other has had its turn: more is deeper, fewer is wider
+STRETCH = 10_000  # entries among which hosts take turns: more mixes a huge category better, but slower
 
 
 class Listing:
@@ -75,10 +76,11 @@ class Listing:
             path = self.tree.path(category)
             yield from ((path, entry) for entry in self.best(category))
 
-    def varied(self, category: int) -> list[int]:
-        """A category's page ids, best first, except that hosts take turns so that none fills a page."""
+    def varied(self, category: int, stretch: int = 0) -> list[int]:
+        """The ids in one stretch of a category: best first, but hosts take turns so that none fills a page."""
+        hosts = store.best_hosts(self.db, category, self.min_confidence, STRETCH, stretch * STRETCH)
         seen: defaultdict[str, Iterator[int]] = defaultdict(count)
         turns: defaultdict[int, list[int]] = defaultdict(list)
-        for id, host in zip(*store.best_ids(self.db, category, self.min_confidence), strict=True):
+        for id, host in hosts.items():
             turns[next(seen[host]) // PER_SITE].append(id)
         return [id for turn in turns.values() for id in turn]

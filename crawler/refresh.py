@@ -85,8 +85,12 @@ class Refresh:
             report(finding)
 
     def _examine(self, due: Due, visit: Visit) -> Iterator[Finding]:
-        if visit.status == NOT_MODIFIED and not due.excluded:
-            store.note_alive(self._db, due, visit.etag or due.etag, visit.last_modified or due.last_modified)
+        if due.is_hub:
+            if visit.page and visit.excluded in (None, NOINDEX):
+                store.note_validators(self._db, due.id, visit.etag, visit.last_modified)
+                yield from self._queue_new_links(due, visit.page)
+        elif visit.status == NOT_MODIFIED and not due.excluded:
+            store.note_alive(self._db, due.id)
             yield Finding(due.url, Status.UNCHANGED)
         elif _tells_nothing(visit):
             yield Finding(due.url, Status.SKIPPED, visit.excluded or visit.reason or "")
@@ -104,7 +108,8 @@ class Refresh:
             yield self._fail(due, "redirects to a front page")
             return
         details = [f"now at {page.url}"] if has_moved else []
-        store.note_alive(self._db, due, visit.etag, visit.last_modified)
+        store.note_alive(self._db, due.id)
+        store.note_validators(self._db, due.id, visit.etag, visit.last_modified)
         if has_changed:
             save_text(self._db, due.id, visit)
             file_pages(self._db, [(due.id, self._judge.decide([page])[0])])

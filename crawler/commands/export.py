@@ -10,13 +10,14 @@ from classifier.errors import InputError
 from crawler.commands.common import db_option
 from crawler.console import counted, say
 from crawler.exports import FORMATS
+from crawler.options import Number
 
 
 @click.command()
 @click.argument("output", type=click.Path(allow_dash=True, path_type=Path))
 @click.option("--format", "form", type=click.Choice(FORMATS), required=True, help="What to write.")
 @click.option("--category", "--branch", default="", metavar="PATH", help="Only this and what is below it.")
-@click.option("--min-confidence", type=click.FloatRange(0, 1), default=0.0, help="Leave out less sure pages.")
+@click.option("--min-confidence", type=Number(0, 1), default=0.0, help="Leave out less sure pages.")
 @click.option("--title", default="", help="The name of the site or concept scheme.")
 @db_option
 def export(output: Path, form: str, category: str, min_confidence: float, title: str, db: Path) -> None:

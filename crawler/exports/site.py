@@ -7,7 +7,7 @@ from secrets import token_hex
 from crawler.exports.site_search import fold, search_files
 from crawler.listing import Listing
 from crawler.store.entries import Entry
-from crawler.web.browsing import category_page, page_count
+from crawler.web.browsing import category_pages
 from crawler.web.rendering import STATIC, render
 
 ASSETS = ("style.css", "grove.svg", "search.js")
@@ -44,7 +44,5 @@ def write(listing: Listing) -> Iterator[tuple[str, str]]:
     blank = Entry(0, "https://", "", " ", "", next(listing.categories(), 0), 0, 0, "")
     yield top.search, render("search.html", listing=listing, to=top, blank=blank, edition=token_hex(4))
     for id in dict.fromkeys([listing.front, *listing.categories()]):
-        order = listing.varied(id)
-        to = top if id == listing.front else below
-        for page in range(1, page_count(len(order)) + 1):
-            yield top.category(id, page), category_page(listing, to, id, order, page)
+        pages = category_pages(listing, top if id == listing.front else below, id)
+        yield from ((top.category(id, number), page) for number, page in enumerate(pages, start=1))

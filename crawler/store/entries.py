@@ -37,9 +37,12 @@ def snapshot(db: Database) -> Iterator[None]:
 
 
 def entry_counts(db: Database, min_confidence: float = 0) -> dict[int, int]:
-    sql = """select category_id, count(*) from pages indexed by pages_quality
-        where excluded is null and category_id is not null and ifnull(confidence, 0) >= ? group by 1"""
-    return dict(db.execute(sql, [min_confidence]))
+    """How many pages are listed directly in each category. Every page asks, so it reads only an index."""
+    sql = """select id, (
+        select count(*) from pages indexed by pages_category
+        where excluded is null and category_id = categories.id and (:least = 0 or confidence >= :least)
+    ) from categories"""
+    return {id: count for id, count in db.execute(sql, {"least": min_confidence}) if count}
 
 
 def best_entries(db: Database, category: int, min_confidence: float = 0, limit: int = -1) -> Iterator[Entry]:
@@ -48,14 +51,10 @@ def best_entries(db: Database, category: int, min_confidence: float = 0, limit: 
     return map(Entry._make, rows)
 
 
-def best_ids(db: Database, category: int, min_confidence: float = 0) -> tuple[list[int], list[str]]:
-    """The ids of `best_entries`, and their hosts."""
-    # For a large category, two joined strings arrive several times faster than rows.
-    sql = (
-        f"select json_group_array(id), group_concat(host, ' ') from (select id, host {_BEST_FIRST} limit -1)"
-    )
-    ids, hosts = db.execute(sql, [category, min_confidence]).fetchone()
-    return json.loads(ids), [] if hosts is None else hosts.split(" ")
+def best_hosts(db: Database, category: int, min_confidence: float, limit: int, offset: int) -> dict[int, str]:
+    """A run of `best_entries`, as ids with their hosts."""
+    sql = f"select id, host {_BEST_FIRST} limit ? offset ?"
+    return dict(db.execute(sql, [category, min_confidence, limit, offset]))
 
 
 def load_entries(db: Database, ids: Sequence[int]) -> list[Entry]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from crawler.store.database import Database
 
 _STEP = """select frontier.id, frontier.url, state, reason, score, anchor, parent_id, target_id,
-    ifnull(title, ''), frontier.id in (select url_id from seeds)
+    ifnull(title, ''), frontier.id in (select url_id from seeds where named)
     from frontier left join pages on pages.id = frontier.id"""
 
 
@@ -21,7 +21,7 @@ class Step(NamedTuple):
     parent_id: int | None
     target_id: int | None
     title: str
-    is_seed: bool
+    is_seed: bool  # one that the user gave, not their sitemap or feed
 
 
 class Outcome(NamedTuple):

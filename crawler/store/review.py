@@ -13,12 +13,13 @@ _QUEUES = {
     "listed": (f"category_id is not null and relevance < {SURELY_ON_TOPIC}", "relevance"),
     "unlisted": (f"category_id is null and relevance > {SURELY_OFF_TOPIC}", "relevance desc"),
 }
-QUEUES = tuple(_QUEUES)
 
 
 def queue_lengths(db: Database) -> dict[str, int]:
-    counts = ", ".join(f"count(*) filter (where {condition})" for condition, _ in _QUEUES.values())
-    return dict(zip(QUEUES, db.execute(f"select {counts} {_UNDECIDED}").fetchone(), strict=True))
+    return {
+        queue: db.execute(f"select count(*) {_UNDECIDED} and {condition}").fetchone()[0]
+        for queue, (condition, _) in _QUEUES.items()
+    }
 
 
 def doubtful_ids(db: Database, queue: str, limit: int, offset: int = 0) -> list[int]:

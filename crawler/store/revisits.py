@@ -17,27 +17,34 @@ class Due(NamedTuple):
     excluded: str | None  # by an earlier refresh
     etag: str | None
     last_modified: str | None
+    is_hub: bool  # not listed, and revisited only for its links
 
 
 def due_pages(db: Database, categories: Iterable[int]) -> list[Due]:
-    """The listed pages, and those that a refresh took off the list and that may have come back."""
+    """The listed pages, those that a refresh retired and that may be back, and the hubs that led to them."""
     rows = db.execute(
-        """select id, url, category_id, excluded, etag, last_modified from pages
-        where category_id in (select value from json_each(?))
-            and (excluded is null or id in (select page_id from failures) and duplicate_of is null)
-        order by fetched_at, id""",
+        """with kept as materialized (
+            select id, url, category_id, excluded, etag, last_modified from pages
+            where category_id in (select value from json_each(?))
+                and (excluded is null or id in (select page_id from failures) and duplicate_of is null)
+        )
+        select *, 0 from kept
+        union all select id, url, null, null, etag, last_modified, 1 from pages
+        where id in (select parent_id from kept join frontier using (id)) and id not in (select id from kept)
+            and (category_id is null or excluded is not null)""",
         [json.dumps(list(categories))],
     )
     return list(map(Due._make, rows))
 
 
-def note_alive(db: Database, page: Due, etag: str | None, last_modified: str | None) -> None:
+def note_validators(db: Database, page_id: int, etag: str | None, last_modified: str | None) -> None:
+    db.execute("update pages set etag = ?, last_modified = ? where id = ?", [etag, last_modified, page_id])
+
+
+def note_alive(db: Database, page_id: int) -> None:
     """Forget a page's failures, and list it again if they had retired it."""
-    db.execute("delete from failures where page_id = ?", [page.id])
-    db.execute(
-        f"update pages set excluded = null, etag = ?, last_modified = ?, fetched_at = {_NOW} where id = ?",
-        [etag, last_modified, page.id],
-    )
+    db.execute("delete from failures where page_id = ?", [page_id])
+    db.execute(f"update pages set excluded = null, fetched_at = {_NOW} where id = ?", [page_id])
 
 
 def note_failure(db: Database, page_id: int, reason: str) -> int:

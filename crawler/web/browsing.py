@@ -1,13 +1,13 @@
 """Category pages, which the static site and the live server make in the same way."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Protocol
 
-from crawler.listing import PER_SITE, Listing
+from crawler.listing import PER_SITE, STRETCH, Listing
 from crawler.store.entries import Entry, load_entries
 from crawler.web.rendering import render
 
-PAGE_SIZE = 40
+PAGE_SIZE = 40  # divides STRETCH
 
 
 class Addresses(Protocol):
@@ -24,24 +24,30 @@ def page_count(entries: int, size: int = PAGE_SIZE) -> int:
     return max(1, -(-entries // size))
 
 
-def page_of(ids: Sequence[int], page: int, size: int = PAGE_SIZE) -> Sequence[int]:
+def page_of(ids: Sequence[int], page: int, size: int) -> Sequence[int]:
     return ids[(page - 1) * size : page * size]
 
 
-def category_page(
-    listing: Listing, to: Addresses, category: int, order: Sequence[int], page: int, **context: object
-) -> str:
-    """One page of a category whose entries stand in this order."""
-    return render(
-        "category.html",
-        listing=listing,
-        to=to,
-        id=category,
-        groups=by_host(load_entries(listing.db, page_of(order, page))),
-        page=page,
-        pages=page_count(len(order)),
-        **context,
-    )
+def category_pages(
+    listing: Listing, to: Addresses, category: int, first: int = 1, **context: object
+) -> Iterator[str]:
+    """A category's pages from this one on, each made only when it is asked for."""
+    pages, order = page_count(listing.counts[category]), None
+    for page in range(first, pages + 1):
+        stretch, start = divmod((page - 1) * PAGE_SIZE, STRETCH)
+        if order is None or start == 0:
+            order = listing.varied(category, stretch)
+        groups = by_host(load_entries(listing.db, order[start : start + PAGE_SIZE]))
+        yield render(
+            "category.html",
+            listing=listing,
+            to=to,
+            id=category,
+            groups=groups,
+            page=page,
+            pages=pages,
+            **context,
+        )
 
 
 def by_host(entries: Sequence[Entry]) -> list[list[Entry]]:

@@ -12,7 +12,7 @@ from crawler.store.entries import Entry, load_entries
 from crawler.store.pages import load_pages
 from crawler.store.search import matching_ids
 from crawler.urls import typed_url
-from crawler.web.browsing import category_page, page_count, page_of
+from crawler.web.browsing import category_pages, page_count, page_of
 from crawler.web.context import Routes, asked_page, existing, live_context, live_page, reading, upkeep
 from crawler.web.pasted import classify_url
 from crawler.web.search import matching_categories, passage, query_words
@@ -30,9 +30,8 @@ pages = Blueprint("pages", __name__)
 def category(id: int | None = None) -> str:
     with reading() as listing:
         id = listing.front if id is None else existing(listing, id)
-        order = listing.varied(id)
-        page = asked_page(page_count(len(order)))
-        return category_page(listing, Routes(listing), id, order, page, **live_context())
+        page = asked_page(page_count(listing.counts[id]))
+        return next(category_pages(listing, Routes(listing), id, page, **live_context()))
 
 
 @pages.get("/category/<int:id>/edit")

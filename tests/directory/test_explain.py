@@ -5,6 +5,7 @@ from click.testing import CliRunner
 
 from crawler.commands.explain import explain as explain_command
 from crawler.curation import file_page
+from crawler.store.seeds import START, add_seed
 from crawler.store.settings import set_setting
 
 
@@ -22,6 +23,7 @@ def test_listed_page_has_its_chain_probabilities_and_terms(nature, explain):
     old = nature.link("http://old.example/hawk", parent_id=1, anchor="a hawk", score=0.6)
     hawk = nature.add("Hawk", body="Broad wings and barred feathers.", link={"parent_id": old, "score": 0.6})
     nature.db["frontier"].update(old, {"target_id": hawk})
+    add_seed(nature.db, 1, None, START, named=True)
     nature.train()
 
     told = explain("old.example/hawk?utm_source=mail#top")

@@ -104,7 +104,9 @@ def test_skos_is_a_concept_scheme_with_its_pages(nature, export):
     assert graph.value(odd, DCTERMS.title) == Literal('A "quoted"\\ title\n')
 
 
-def test_site_has_no_broken_link_and_lists_each_page_once(nature, export):
+def test_site_has_no_broken_link_and_lists_each_page_once(nature, export, monkeypatch):
+    for module in ("listing", "web.browsing"):
+        monkeypatch.setattr(f"crawler.{module}.STRETCH", 80)
     for number in range(90):
         nature.add(f"Finch {number}")
     nature.category("Nature/Empty")

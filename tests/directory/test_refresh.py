@@ -111,6 +111,15 @@ def test_scope_is_the_crawls_and_being_offline_retires_nothing(
     assert len(grove.crawled.listed) == 16
 
 
+def test_new_page_is_found_through_an_unlisted_index(site, grove, refresh, directory):
+    index = directory.db.execute("select id from pages where url like '%/birds/3'").fetchone()[0]
+    directory.db["pages"].update(index, {"excluded": "index page"})
+    directory.db.execute("update frontier set parent_id = ? where url like '%/birds/6'", [index])
+    site.add("/birds/3", page("birds", 3, ["/birds/6", "/birds/new"]))
+    assert refresh() == {"/birds/new": "new"}
+    assert grove.crawled.pages["/birds/3"] == "index page"
+
+
 def test_pasted_url_is_classified(site, grove, visitor):
     site.add("/pasted", page("trees", 77))
     assert visitor.post("/classify", url=site.url("/pasted")).css("[role=status] bdi::text").get() == "Trees"

@@ -103,7 +103,7 @@ class Judge:
     def refit_topic(self, db: Database, sample: int = SAMPLE) -> dict[int, Page]:
         """Fit the topic to the crawl so far, and return the pages that stood for it."""
         crawled = self.pages(db, sample_ids(db, sample))
-        self.topic = Topic.fit(self.brief, list(crawled.values()), self.table, self.weights)
+        self.topic = Topic.fit(self.brief, list(crawled.values()), self.weights)
         return crawled
 
     def save_topic(self, db: Database) -> None:

@@ -17,7 +17,23 @@ TOPICS = {
     "cooking": """recipe oven flour butter sauce onion garlic simmer bake roast soup pastry dough spice pan
         dinner salad cheese pepper stew dessert sugar whisk kitchen noodles""",
 }
-FILLER = ["often", "usually", "common", "large", "small", "early", "known", "found", "seen", "several", "every", "local", "good", "long", "new"]
+FILLER = [
+    "often",
+    "usually",
+    "common",
+    "large",
+    "small",
+    "early",
+    "known",
+    "found",
+    "seen",
+    "several",
+    "every",
+    "local",
+    "good",
+    "long",
+    "new",
+]
 
 
 def text(topic, number, sentences=8):

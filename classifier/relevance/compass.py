@@ -10,7 +10,8 @@ from classifier.codes import Floats, unit
 from classifier.embedding import Table
 from classifier.features import TERMS, vectors
 from classifier.page import Page
-from classifier.relevance.brief import Brief, general_pages
+from classifier.relevance.brief import Brief
+from classifier.relevance.general_topics import general_pages
 from classifier.relevance.space import SLOTS
 from classifier.relevance.topic import Topic
 from classifier.text import words

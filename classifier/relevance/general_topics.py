@@ -3,6 +3,10 @@
 They stand in for off-topic examples until a crawl has met some real ones.
 """
 
+from functools import cache
+
+from classifier.page import Page, Section
+
 GENERAL_TOPICS = {
     "Animals": "animal wildlife species mammal bird fish insect reptile habitat zoo",
     "Architecture": "architecture building architect tower cathedral bridge construction monument",
@@ -58,3 +62,12 @@ GENERAL_TOPICS = {
     "Travel": "travel hotel holiday trip tour booking destination beach",
     "Weather": "weather storm rain temperature wind forecast hurricane snow",
 }
+
+
+@cache
+def general_pages() -> list[Page]:
+    return [name_page(name, words) for name, words in GENERAL_TOPICS.items()]
+
+
+def name_page(name: str, description: str) -> Page:
+    return Page.build("", {Section.TITLE: name, Section.BODY: f"{name}\n{description}"})

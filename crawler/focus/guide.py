@@ -87,7 +87,7 @@ class Guide:
         topic, brief, pages = self._judge.topic, self._judge.brief, list(crawled.values())
         if self.focus:
             brief = self._narrowed(brief)
-            topic = self._focus_topic = Topic.fit(brief, pages, self._judge.table, self._judge.weights)
+            topic = self._focus_topic = Topic.fit(brief, pages, self._judge.weights)
         self.scorer.compass = Compass.of(topic, brief, pages)
         self.is_ready = True
         self._release_held(topic, {page.url for page in brief.examples})

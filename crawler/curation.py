@@ -10,7 +10,7 @@ from crawler.store import curation as store
 from crawler.store.database import Database, transaction
 from crawler.store.growth import sample_listed, settle
 from crawler.store.pages import load_pages
-from crawler.store.settings import get_setting, set_setting
+from crawler.store.settings import count_edit
 
 MAX_NAME_LENGTH = 200
 TERM_SAMPLE = 150  # pages read from a category, and from outside it: more are steadier but slower to show
@@ -94,7 +94,7 @@ def _edit(db: Database, *needed: int) -> Iterator[CategoryTree]:
             settle(db, tree.lineage(id))
         yield tree
         store.rewrite_paths(db)
-        set_setting(db, "edits", get_setting(db, "edits", 0) + 1)
+        count_edit(db)
 
 
 def _text(typed: str) -> str:

@@ -12,7 +12,7 @@ from crawler.store.database import Database
 if TYPE_CHECKING:
     from crawler.judge import Judge
 
-SAMPLE = 4_000  # listed pages; time and memory go with the square, and a subject needs about 16 of them
+SAMPLE = 4_000  # listed pages; time and memory go with the square, and a subject needs about 13 of them
 EXAMPLES = 2_000  # beside those, shared among the categories
 LEAST_EXAMPLES, MOST_EXAMPLES = 3, 16  # of one category
 

@@ -8,7 +8,7 @@ from scipy.spatial.distance import squareform
 from classifier.codes import Floats, unit
 from classifier.growth.terms import Rows
 
-NEIGHBOURS = 12  # averaged into each point first: more steady the clusters, and hide smaller ones
+NEIGHBOURS = 7  # averaged into each point first: more steady the clusters, and hide smaller ones
 GROWTH = 1.5  # how much larger the surroundings are that a cluster is compared with
 _CHUNK = 500
 

@@ -10,11 +10,13 @@ from classifier.growth.terms import Rows
 
 # A cluster's worth is its size times the root of its distinctness, and for a missing category times the root
 # of its distance from every other. It must be worth a price for each page of the least size.
-PRICE = 0.16  # of a missing category: less finds more of them, and more that nobody missed
+PRICE = 0.22  # of a missing category: less finds more of them, and more that nobody missed
 PART_PRICE = 0.27  # of a part of a broad category
 WHOLE = 0.15  # the power of size added, so that a whole subject beats the sum of its halves
 EXAMPLE_DISCOUNT = 2.5  # in e-folds, for a cluster as full of examples as the pages at large
 CLAIMED = 0.7  # the share of a category's examples that makes a cluster that category
+SHARP = 0.45  # the distinctness at which a cluster counts even with examples in it
+SHARP_PART = 0.2  # how much it then counts
 LARGEST_PART = 0.7  # of a broad category; a larger child would be its parent over again
 FRINGE = 0.75  # of the median member's similarity, which a page needs to join: less is fuller and less pure
 PART_FRINGE = 0.6  # the same for a part, whose pages have nowhere better to be
@@ -24,23 +26,19 @@ HEAD_START = 0.03  # of an existing category, in similarity, when it competes fo
 
 def undescribed(points: Floats, examples: Sequence[Rows], smallest: int, price: float) -> list[Rows]:
     """The groups that stand apart from every category, given each category's examples."""
-    clusters = Clusters(points, smallest)
-    eligible = clusters.eligible
-    sizes = clusters.sizes[eligible]
+    clusters, known = Clusters(points, smallest), centres(points, examples)
+    sizes, distinctness = clusters.sizes[clusters.eligible], clusters.distinctness()
     marks = np.zeros((len(points), len(examples)), np.float32)
     for column, rows in enumerate(examples):
         marks[rows, column] = 1
-    held = clusters.totals(marks)[eligible]
-    known = centres(points, examples)
-    distance = np.maximum(1 - (unit(clusters.sums[eligible]) @ known.T).max(axis=1), 0)
+    held = clusters.totals(marks)[clusters.eligible]
+    claim = (held / marks.sum(axis=0)).max(axis=1)
     crowding = held.sum(axis=1) / sizes / (marks.sum() / len(points))
-    worth = (
-        sizes
-        * (sizes / smallest) ** WHOLE
-        * np.sqrt(clusters.distinctness() * distance)
-        * np.exp(-EXAMPLE_DISCOUNT * crowding)
-    )
-    worth[(held > CLAIMED * marks.sum(axis=0)).any(axis=1)] = 0
+    distance = np.maximum(1 - (unit(clusters.sums[clusters.eligible]) @ known.T).max(axis=1), 0)
+    as_stranger = np.sqrt(distinctness * distance) * np.exp(-EXAMPLE_DISCOUNT * crowding) * (claim <= CLAIMED)
+    # Hurricanes may be most of the examples of Natural disasters, and still a subject of their own.
+    as_part = SHARP_PART * distinctness * (distinctness > SHARP) * (claim < 1)
+    worth = sizes * (sizes / smallest) ** WHOLE * np.maximum(as_stranger, as_part)
     chosen = clusters.best(worth - price * PRICE * smallest)
     return _gathered(points, [clusters.members(cluster) for cluster in chosen], known, FRINGE)
 

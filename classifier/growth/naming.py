@@ -1,5 +1,6 @@
 """Short readable names for groups of pages, taken from their own words."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
@@ -25,6 +26,7 @@ NARROW = 0.6  # a name that covers a smaller share of the pages gets a second ha
 MAX_LENGTH = 30
 UNNAMED = "Pages"
 
+_LIST = re.compile(r"[,&]| and ")
 _MODIFIER_ENDINGS = ("ed", "ly", "ical", "onal", "ese", "ish", "ous", "ive", "able", "est")
 # Too useful in telling texts apart to be stop words, but the name of nothing.
 _VAGUE = "one two three first last new many several various well known born use time year way part page"
@@ -71,6 +73,11 @@ def names(
 def name_terms(name: str) -> frozenset[int]:
     """What two spellings of one name have in common."""
     return frozenset(TERMS.codes(words(name)).tolist())
+
+
+def restates(name: str, parent: str) -> bool:
+    """Whether a child's name adds nothing, as Elements under Chemical elements. An item of a list does."""
+    return name_terms(name) <= name_terms(parent) and not _LIST.search(parent)
 
 
 def _candidate(key: Key, phrase: Phrase, telling: Callable[[int], float], counts: Counter[str]) -> _Candidate:

@@ -10,14 +10,14 @@ import numpy as np
 from classifier.codes import Floats
 from classifier.growth.groups import centres, subdivisions, undescribed
 from classifier.growth.naming import name_terms
-from classifier.growth.scope import Scope
+from classifier.growth.scope import Description, Scope
 from classifier.growth.space import embed, locate, reads
 from classifier.growth.survey import Proposal, Survey
 from classifier.growth.terms import Rows, Usage
 from classifier.tree import MAX_DEPTH, ROOT, CategoryTree
 
 BROAD = 4.0  # times the root of the directory's size: the pages at which a category is divided
-MOST_MISSING = 0.33  # times that root: the grown categories at which no more are looked for
+MOST_MISSING = 0.33  # times that root: the most missing categories that one run adds
 MOST_PARTS = 15  # into which a category is divided at once
 INSIDE = 0.8  # the similarity to a category from which a group goes under it rather than beside it
 KINSHIP = 4  # the power of similarity with which categories vote on a group's branch: higher heeds fewer
@@ -48,19 +48,18 @@ class _Planner:
         self.taken = {name_terms(category.name) for category in self.tree}
 
     def plan(self) -> list[tuple[int, Proposal]]:
-        grown = sum(category.origin == "grown" for category in self.tree) + len(self.survey.declined)
-        room = round(MOST_MISSING * sqrt(self.survey.listed) * self.eagerness) - grown
-        found = list(islice(self._missing(), max(room, 0))) if len(self.survey.examples) > 1 else []
-        for parent, proposal in found:
-            proposal.children = self._divide(proposal.members, len(self.tree.lineage(parent)) + 1)
-        moved = {row for _, proposal in found for row in proposal.members}
-        for category in self.tree:
-            rows = sorted(self.homes[category.id] - moved)
-            found += [(category.id, part) for part in self._divide(rows, len(self.tree.lineage(category.id)))]
+        most = round(MOST_MISSING * sqrt(self.survey.listed) * self.eagerness)
+        found = list(islice(self._missing(), most)) if len(self.survey.examples) > 1 else []
+        for parent, new in found:
+            new.children = self._divide(new.members, new.name, len(self.tree.lineage(parent)) + 1)
+        moved = {row for _, new in found for row in new.members}
+        for old in self.tree:
+            parts = self._divide(sorted(self.homes[old.id] - moved), old.name, len(self.tree.lineage(old.id)))
+            found += [(old.id, part) for part in parts]
         return found
 
     def _missing(self) -> Iterator[tuple[int, Proposal]]:
-        """The subjects that no category describes."""
+        """The subjects that no category describes, best first."""
         rows = np.arange(len(self.survey.pages))
         points, everywhere = locate(self.usage, rows, self.meanings), Scope(self.usage, rows, self.table)
         examples = [np.array(rows) for rows in self.survey.examples.values()]
@@ -69,35 +68,38 @@ class _Planner:
             if not (members := self._members(rows, points, group)):
                 continue
             similarity = dict(zip(self.survey.examples, known @ centres(points, [group])[0], strict=True))
-            parent, scope = _parent(self.tree, similarity), everywhere
-            if similarity.get(parent, 0) >= INSIDE:
-                if len(self.homes[parent]) >= self.broad:
-                    continue  # dividing that category sees its parts better
-                family = {*members, *self.homes[parent], *self.survey.examples[parent]}
-                scope = Scope(self.usage, np.array(sorted(family)), self.table)
-            names, terms = scope.describe(members)
+            parent = _parent(self.tree, similarity)
+            if similarity.get(parent, 0) < INSIDE:
+                names, terms = everywhere.describe(members)
+            else:
+                names, terms = self._describe_part(members, parent)
             # If the best name is a category's, the group is more of that category.
             if name := self._claim(names[:1]):
                 yield parent, Proposal(name, members, terms)
 
-    def _divide(self, pages: Sequence[int], depth: int) -> list[Proposal]:
+    def _describe_part(self, members: list[int], parent: int) -> Description:
+        if len(self.homes[parent]) >= self.broad:
+            return Description([], [])  # dividing that category sees its parts better
+        family = np.array(sorted({*members, *self.homes[parent], *self.survey.examples[parent]}))
+        return Scope(self.usage, family, self.table, self.tree[parent].name).describe(members)
+
+    def _divide(self, pages: Sequence[int], parent: str, depth: int) -> list[Proposal]:
         """Children for a category with these pages, if it is broad and they fall into several subjects."""
         groups = self._parts(pages) if depth < MAX_DEPTH else []
         if not groups:
             return []
-        scope, children = Scope(self.usage, np.array(pages), self.table), []
+        scope, children = Scope(self.usage, np.array(pages), self.table, parent), list[Proposal]()
         while groups and len(children) < MOST_PARTS * self.eagerness:
             members = groups.pop(0)
-            names, terms = scope.describe(members)
-            parts = self._parts(members)
-            if parts and not (names and all(self._speak_of(part, names[0]) for part in parts)):
-                groups += (
-                    parts  # a mixed bag, as birds with dinosaurs are, would be named for its largest part
-                )
-            elif name := self._claim(names):
+            (names, terms), parts = scope.describe(members), self._parts(members)
+            # A mixed group would be named for its largest part, and put dinosaurs under Birds.
+            fits = names and all(self._speak_of(part, names[0]) for part in parts)
+            if fits and (name := self._claim(names)):
                 children.append(Proposal(name, members, terms))
+            else:
+                groups += parts
         for child in children:
-            child.children = self._divide(child.members, depth + 1)
+            child.children = self._divide(child.members, child.name, depth + 1)
         return children
 
     def _parts(self, pages: Sequence[int]) -> list[list[int]]:
@@ -105,9 +107,8 @@ class _Planner:
         if len(pages) >= self.broad and key not in self.parts:
             rows = np.sort(pages)
             points = locate(self.usage, rows, self.meanings)
-            found = [
-                self._members(rows, points, it) for it in subdivisions(points, self.smallest, self.price)
-            ]
+            groups = subdivisions(points, self.smallest, self.price)
+            found = [self._members(rows, points, group) for group in groups]
             self.parts[key] = [members for members in found if 0 < len(members) < len(pages)]
         return list(self.parts.get(key, ()))
 

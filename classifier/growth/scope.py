@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from classifier.embedding import Table
-from classifier.growth.naming import KEY_TERMS, PAGES_READ, names
+from classifier.growth.naming import KEY_TERMS, PAGES_READ, names, restates
 from classifier.growth.survey import spaced_out
 from classifier.growth.terms import KeyTerm, Rows, Usage, spelled
 
@@ -22,10 +22,10 @@ class Description(NamedTuple):
 
 
 class Scope:
-    """The pages that a group is compared with, its own among them."""
+    """The pages that a group is compared with, its own among them: all pages, or a named `parent`'s."""
 
-    def __init__(self, usage: Usage, rows: Rows, table: Table | None) -> None:
-        self._usage, self._count, self._table = usage, len(rows), table
+    def __init__(self, usage: Usage, rows: Rows, table: Table | None, parent: str = "") -> None:
+        self._usage, self._count, self._table, self._parent = usage, len(rows), table, parent
         self._spread = usage.spread(rows)
 
     def describe(self, members: Sequence[int]) -> Description:
@@ -40,8 +40,10 @@ class Scope:
         alone = np.maximum(1 - outside[used] * len(rows) / spread[used], 0)
         telling = defaultdict(float, zip(self._usage.ids[used].tolist(), alone.tolist(), strict=True))
         read = [self._usage.contents[row] for row in spaced_out(members, PAGES_READ)]
-        terms = [word for word, _ in spelled(key_terms, read)]
-        return Description(names(read, key_terms, telling.__getitem__, self._table), terms[:EVIDENCE_TERMS])
+        found = names(read, key_terms, telling.__getitem__, self._table)
+        if not found or restates(found[0], self._parent):
+            return Description([], [])
+        return Description(found, [word for word, _ in spelled(key_terms, read)][:EVIDENCE_TERMS])
 
 
 def _likelihood_ratio(term: KeyTerm, size: int, others: int) -> float:

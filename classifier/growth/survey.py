@@ -9,7 +9,7 @@ from classifier.page import Page
 from classifier.tree import CategoryTree
 
 # The pages that a new category needs rise with the root of the directory's size, so the tree stays small.
-SMALLEST = 0.25  # times that root
+SMALLEST = 0.2  # times that root
 LEAST_PAGES = 8  # in any directory, at the usual eagerness
 
 

@@ -54,7 +54,9 @@ def _rows(
     try:
         titles = next(rows)
         for cells in rows:
-            row = {column: cell.strip() for column, cell in zip(header, cells, strict=False) if column}
+            row = {
+                column: " ".join(cell.split()) for column, cell in zip(header, cells, strict=False) if column
+            }
             is_comment = len(cells) == 1 and cells[0].startswith("#")
             if any(row.values()) and cells != titles and not is_comment:
                 if "".join(cells[len(header) :]).strip():

@@ -5,7 +5,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Protocol
 
-from classifier.history.general import GeneralModel, stub_page
+from classifier.history.general import GeneralModel
+from classifier.history.stubs import stub_page
+from classifier.history.titles import TitleModel
 from classifier.page import Page
 from classifier.tables import choose_table
 from classifier.tree import CategoryTree
@@ -14,6 +16,8 @@ from crawler.history.stays import Seen
 from crawler.judge import Judge
 from crawler.store.companions import listed_categories
 from crawler.store.database import open_database
+from crawler.store.examples import load_examples
+from crawler.urls import host_of
 
 BATCH = 1_000
 
@@ -24,7 +28,9 @@ OFF_TOPIC = "(off topic)"
 class Filer(Protocol):
     tree: CategoryTree
 
-    def paths(self, pages: Sequence[Page]) -> list[str]: ...
+    def by_title(self, pages: Sequence[Seen]) -> list[str]: ...
+
+    def by_text(self, pages: Sequence[Page]) -> list[str]: ...
 
 
 class GeneralFiler:
@@ -32,8 +38,12 @@ class GeneralFiler:
         self._model = GeneralModel(choose_table(None))
         self.tree = self._model.tree
 
-    def paths(self, pages: Sequence[Page]) -> list[str]:
-        return [path or UNSORTED for path in self._model.file(pages)]
+    def by_title(self, pages: Sequence[Seen]) -> list[str]:
+        paths = self._model.file(_stubs(pages), [host_of(page.url) for page in pages])
+        return [path or UNSORTED for path in paths]
+
+    def by_text(self, pages: Sequence[Page]) -> list[str]:
+        return [path or UNSORTED for path in self._model.file(pages, [page.host for page in pages])]
 
 
 class DirectoryFiler:
@@ -41,20 +51,32 @@ class DirectoryFiler:
         """Those of the pages that the directory lists get their category from it at once."""
         with open_database(path) as db:
             self._judge = Judge.load(db)
+            self.tree = self._judge.tree
+            self._titles = TitleModel(load_examples(db), self.tree, self._judge.table)
             listed = listed_categories(db)
-        self.tree = self._judge.tree
         for page in pages:
             page.category = listed.get(page.url, "")
         say(f"Filing by the tree of {path}. --general uses the built-in one.")
 
-    def paths(self, pages: Sequence[Page]) -> list[str]:
-        return [self.tree.path(it.category) if it.category else OFF_TOPIC for it in self._judge.decide(pages)]
+    def by_title(self, pages: Sequence[Seen]) -> list[str]:
+        return list(map(self._path, self._titles.file(_stubs(pages))))
+
+    def by_text(self, pages: Sequence[Page]) -> list[str]:
+        return [self._path(filing.category) for filing in self._judge.decide(pages)]
+
+    def _path(self, category: int | None) -> str:
+        return self.tree.path(category) if category else OFF_TOPIC
 
 
 def file_pages(pages: Sequence[Seen], filer: Filer, fetched: Mapping[Seen, Page]) -> None:
     """By their text if it was fetched, else by title and URL."""
-    waiting = with_progress(pages, "Pages filed")
+    for page, category in zip(fetched, filer.by_text(list(fetched.values())), strict=True):
+        page.category = category
+    waiting = with_progress((page for page in pages if page not in fetched), "Pages filed")
     while batch := list(islice(waiting, BATCH)):
-        texts = [fetched.get(page) or stub_page(page.url, page.title) for page in batch]
-        for page, category in zip(batch, filer.paths(texts), strict=True):
+        for page, category in zip(batch, filer.by_title(batch), strict=True):
             page.category = category
+
+
+def _stubs(pages: Sequence[Seen]) -> list[Page]:
+    return [stub_page(page.url, page.title) for page in pages]

@@ -56,7 +56,7 @@ def _read_csv(path: Path, day_first: bool | None) -> list[View]:
 
 def _stamp(row: Row) -> str:
     date, time = row.cells["date"], row.cells["time"]
-    return " ".join((time if time.startswith(date) else f"{date} {time}").split())
+    return time if time.startswith(date) else f"{date} {time}".strip()
 
 
 def _is_day_first(rows: Sequence[Row], stamps: Sequence[str]) -> bool:

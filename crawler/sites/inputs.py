@@ -29,7 +29,7 @@ def read_labels(path: Path, subjects: Sequence[str]) -> dict[tuple[str, str], bo
     columns = {"site": ("domain", "host", "url"), "useful": ("label",), **_SUBJECT}
     labels: dict[tuple[str, str], bool] = {}
     for row in read_rows(path, columns, required=["site", "useful"]):
-        if not (word := " ".join(row.cells["useful"].lower().split())):
+        if not (word := row.cells["useful"].lower()):
             continue
         if word not in _YES + _NO:
             raise InputError(f"{row.where}: {word[:40]!r} is no label. Expected yes or no.")

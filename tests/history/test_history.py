@@ -1,12 +1,8 @@
 import json
 import sqlite3
-import subprocess
-import sys
-import threading
 import time
 from contextlib import closing
 from datetime import UTC, datetime
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from click.testing import CliRunner
@@ -17,6 +13,7 @@ from crawler.commands.history import history
 from crawler.history.reading import read_history
 from crawler.history.stays import find_stays
 from crawler.store.browsers import View
+from tests import corpus
 
 NOON = datetime(2025, 3, 1, 12, tzinfo=UTC).timestamp()
 CODE = "https://example.org/1", "Python function raises an exception"
@@ -26,10 +23,9 @@ HOP, FRAME = ("https://example.org/hop", ""), ("https://ads.example/", "")
 
 @pytest.fixture(autouse=True)
 def surroundings(tmp_path, monkeypatch):
-    """An empty folder, no embedding table, and clocks five hours behind UTC."""
+    """An empty folder, and clocks five hours behind UTC."""
     with monkeypatch.context() as patch:
         patch.chdir(tmp_path)
-        patch.setenv("WEBGROVE_TABLE", "none")
         patch.setenv("TZ", "EST5EDT,M3.2.0,M11.1.0")
         time.tzset()
         yield
@@ -68,7 +64,7 @@ def safari(db):
 
 
 @pytest.fixture
-def table(tmp_path):
+def csv(tmp_path):
     def write(*lines, name="history.csv"):
         (tmp_path / name).write_text("\n".join(lines) + "\n", encoding="utf-8")
         return tmp_path / name
@@ -77,9 +73,9 @@ def table(tmp_path):
 
 
 @pytest.fixture
-def day(table):
+def day(csv):
     """Three minutes of programming and ten of cookery, on one site."""
-    return table("time,url,title", f"2025-03-01 09:00,{','.join(CODE)}", f"2025-03-01 09:03,{','.join(FOOD)}")
+    return csv("time,url,title", f"2025-03-01 09:00,{','.join(CODE)}", f"2025-03-01 09:03,{','.join(FOOD)}")
 
 
 def run(*args):
@@ -122,23 +118,23 @@ def test_other_databases_are_refused(tmp_path):
         f"{NOON:.0f}000",
     ],
 )
-def test_spellings_of_a_time(table, stamp):
-    path = table("\ufeffMy export", "", "URL;Visit time", f"example.org;{stamp}", ";")
+def test_spellings_of_a_time(csv, stamp):
+    path = csv("\ufeffMy export", "", "URL;Visit time", f"example.org;{stamp}", ";")
     assert [view.time for view in read_history(path)] == [NOON]
 
 
-def test_ambiguous_dates_are_not_guessed(table):
+def test_ambiguous_dates_are_not_guessed(csv):
     lines = "date,time,url", "01/03/2025,07:00,example.org"
     with pytest.raises(InputError, match=r"line 2.*--day-first"):
-        read_history(table(*lines))
-    assert read_history(table(*lines), day_first=True)[0].time == NOON
-    assert read_history(table(*lines, "13/03/2025,07:00,example.org"))[0].time == NOON
+        read_history(csv(*lines))
+    assert read_history(csv(*lines), day_first=True)[0].time == NOON
+    assert read_history(csv(*lines, "13/03/2025,07:00,example.org"))[0].time == NOON
 
 
 @pytest.mark.parametrize("stamp", ["yesterday", "2025-03-01", "07:00", "", "2025-03-01 07:00 XYZ"])
-def test_a_bad_time_names_its_line(table, stamp):
+def test_a_bad_time_names_its_line(csv, stamp):
     with pytest.raises(InputError, match=r"line 2: .* is not a time"):
-        read_history(table("time,url", f"{stamp},example.org"))
+        read_history(csv("time,url", f"{stamp},example.org"))
 
 
 def test_a_stay_ends_with_the_next_view_the_tab_or_idleness():
@@ -161,7 +157,7 @@ def test_pages_of_one_site_are_filed_apart(day):
     ]
 
 
-def test_known_hosts_decide_only_where_they_should(table):
+def test_known_hosts_decide_only_where_they_should(csv):
     pages = {
         "https://www.youtube.com/watch?v=1,Quantum physics of particles - YouTube": "Learning/Science",
         "https://www.youtube.com/,YouTube": "Leisure/Video",
@@ -169,32 +165,30 @@ def test_known_hosts_decide_only_where_they_should(table):
         "https://example.org/baking/chocolate-cake,": "Personal/Food",
         "https://example.org/x7,Sign in": "(unsorted)",
     }
-    path = table("time,url,title", *(f"{NOON + n:.0f},{page}" for n, page in enumerate(pages)))
+    path = csv("time,url,title", *(f"{NOON + n:.0f},{page}" for n, page in enumerate(pages)))
     assert {f"{row['url']},{row['title']}": row["category"] for row in results(path, "--pages")} == pages
 
 
-def test_productive_share_follows_the_profile(day, table):
+def test_productive_share_follows_the_profile(day, csv):
     assert "23% productive, 77% neutral" in run(day, "--productive", "work, learning").stdout
-    profile = table("category,rating", "Personal,unproductive", "Food,productive", "Work,no", name="cook.csv")
+    profile = csv("category,rating", "Personal,unproductive", "Food,productive", "Work,no", name="cook.csv")
     assert "77% productive, 0% neutral, 23% unproductive" in run(day, "--profile", profile).stdout
     with pytest.raises(InputError, match="--productive: There is no category 'Wrok'"):
         run(day, "--productive", "Wrok")
 
 
-def test_days_are_local(table):
-    path = table(
-        "time,url,title", f"2025-03-02T03:00Z,{','.join(CODE)}", f"2025-03-02T06:00Z,{','.join(FOOD)}"
-    )
+def test_days_are_local(csv):
+    path = csv("time,url,title", f"2025-03-02T03:00Z,{','.join(CODE)}", f"2025-03-02T06:00Z,{','.join(FOOD)}")
     assert [row["category"] for row in results(path, "--until", "2025-03-01")] == ["Work/Programming"]
     assert [row["category"] for row in results(path, "--since", "2025-03-02")] == ["Personal/Food"]
     with pytest.raises(InputError, match="in that period"):
         run(path, "--since", "2025-03-03")
 
 
-def test_report_splits_a_stay_at_local_midnight_and_keeps_text_as_text(table, tmp_path):
+def test_report_splits_a_stay_at_local_midnight_and_keeps_text_as_text(csv, tmp_path):
     title = "<script>alert(1)</script> soup recipe"
     run(
-        table("time,url,title", f"2025-03-02T04:56Z,https://example.org/?key=secret,{title}"),
+        csv("time,url,title", f"2025-03-02T04:56Z,https://example.org/?key=secret,{title}"),
         "--html",
         "r.html",
     )
@@ -216,42 +210,31 @@ def test_a_named_database_must_exist(day):
         run(day, "--db", "missing.db")
 
 
-@pytest.fixture
-def kitchen():
-    """A server that sets a cookie with every recipe, and notes each request's path and cookie."""
-    requests = []
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            requests.append((self.path, self.headers["Cookie"]))
-            self.send_response(200)
-            self.send_header("Content-Type", "text/html")
-            self.send_header("Set-Cookie", "id=1")
-            self.end_headers()
-            self.wfile.write(b"<title>Soup recipe</title><p>" + b"Cook the chicken with vegetables. " * 20)
-
-        def log_message(self, *args):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.02,)).start()
-        yield f"http://127.0.0.1:{server.server_port}", requests
-        server.shutdown()
-
-
-def test_fetching_is_opt_in_and_sends_no_query_or_cookie(table, kitchen):
-    origin, requests = kitchen
+def test_fetching_is_opt_in_and_sends_no_query_or_cookie(csv, site, webgrove):
+    for address in ("/a", "/b", "/logout"):
+        site.add(address, corpus.page("cooking"), headers={"Set-Cookie": "id=1"})
     pages = ["/a,", "/b?key=secret,Football match score", "/logout,"]
-    path = table("time,url,title", *(f"{NOON + n:.0f},{origin}{page}" for n, page in enumerate(pages)))
+    path = csv("time,url,title", *(f"{NOON + n:.0f},{site.url(page)}" for n, page in enumerate(pages)))
     run(path)
     run(path, "--fetch")  # the host is private, and not named
-    assert requests == []
-    options = ["--fetch", "--hosts", "127.0.0.1", "--delay", "0.05", "--pages", "--json"]
-    done = subprocess.run(
-        [sys.executable, "-m", "crawler", "history", path, *options], capture_output=True, check=True
-    )
-    assert sorted(requests) == [("/a", None), ("/b", None), ("/robots.txt", None)]
-    filed = {
-        row["url"].removeprefix(origin): row["category"] for row in map(json.loads, done.stdout.splitlines())
+    assert site.requested == []
+    done = webgrove("history", path, "--fetch", "--hosts", site.host, "--delay", 0.05, "--pages", "--json")
+    assert sorted(site.pages_requested) == ["/a", "/b"]
+    assert not any(headers["Cookie"] or headers["Referer"] for headers in site.headers)
+    filed = {row["url"]: row["category"] for row in map(json.loads, done.stdout.splitlines())}
+    assert filed[site.url("/a")] == "Personal/Food"
+    assert filed[site.url("/b?key=secret")] == "Leisure/Sport"
+
+
+def test_the_users_own_tree_is_used_when_there_is_one(csv, site, crawl):
+    paths = {topic: corpus.add_section(site, topic, 6) for topic in ("birds", "stars")}
+    crawl([(site.url(path), topic.title()) for topic in paths for path in paths[topic][:4]])
+    pages = {
+        f"{site.url('/stars/5')},": "Stars",
+        "https://example.org/1,A falcon nest with eggs and a chick": "Birds",
+        "https://example.org/2,Comet and nebula through a telescope": "Stars",
+        "https://example.org/3,Mortgage interest at the bank": "(off topic)",
     }
-    assert (filed["/a"], filed["/b?key=secret"]) == ("Personal/Food", "Leisure/Sport")
+    path = csv("time,url,title", *(f"{NOON + n:.0f},{page}" for n, page in enumerate(pages)))
+    assert {f"{row['url']},{row['title']}": row["category"] for row in results(path, "--pages")} == pages
+    assert results(path, "--general")[0]["category"] == "Personal/Money"

@@ -28,7 +28,7 @@ MULTILINGUAL = "multilingual"
 WORDS_ONLY = "none"
 
 PATIENCE = 3  # seconds to wait for a sign of the model hub
-COMMON = 1e-4  # the frequency at which a multilingual token counts half
+COMMON = 3e-5  # the frequency at which a multilingual token counts half
 
 # The English table is noise to a text of whose words it knows less than the first share whole,
 # and sound from the second.
@@ -158,7 +158,7 @@ def _take_inputs(tokenizer_file: str, model_file: str) -> tuple[NDArray[np.float
         rows = tensors.get_tensor("embeddings.word_embeddings.weight")
     scores = [score for _, score in json.loads(Path(tokenizer_file).read_bytes())["model"]["vocab"]]
     frequencies = np.exp(scores, dtype=np.float32)
-    rows = rows[: len(scores)] - rows.mean(axis=0)
+    rows = unit(rows[: len(scores)] - rows.mean(axis=0))
     rows *= (COMMON / (COMMON + frequencies))[:, None]
     return rows.astype(np.float16), Tokenizer.from_file(tokenizer_file)
 

@@ -12,6 +12,7 @@ from classifier.features import TERMS, Bag, bag, section_words
 from classifier.page import DEFAULT_WEIGHTS, Page, Section
 
 NO_IDS: Ids = np.zeros(0, np.uint32)
+_ODD = np.uint32(0x9E3779B1)
 
 
 def tally(ids: Ids) -> Bag:
@@ -93,4 +94,4 @@ def by_word(page: Page, ids: Ids, weights: Floats, codebook: Codebook = TERMS) -
 
 def joined(first: Ids, second: Ids) -> Ids:
     """The ids of the phrases made of a term from each."""
-    return (first * np.uint32(0x9E3779B1)) ^ (first >> np.uint32(15)) ^ second
+    return first * _ODD + second

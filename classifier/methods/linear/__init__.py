@@ -12,10 +12,11 @@ from classifier.archive import State
 from classifier.codes import Floats
 from classifier.embedding import Table
 from classifier.features import TERMS, Bag, section_words
-from classifier.methods.base import Lesson, named_weights, posterior
+from classifier.methods.base import Lesson, named_weights
+from classifier.methods.calibration import tempered
 from classifier.methods.linear import views
 from classifier.methods.linear.parameters import Parameters
-from classifier.methods.linear.sites import without_furniture
+from classifier.methods.linear.sites import is_cluttered, without_furniture
 from classifier.methods.linear.space import Space
 from classifier.methods.linear.views import View
 from classifier.methods.vocabulary import by_word, look_up
@@ -59,8 +60,9 @@ class Linear:
         rows = csr_array(
             (found.data, learnt.rows[found.indices], found.indptr), (len(pages), len(learnt.sparse))
         )
-        meanings = views.meanings(pages, self.table).reshape(len(pages), -1)
-        return posterior(rows @ learnt.sparse + meanings @ np.concatenate(learnt.dense) + learnt.bias)
+        meanings = views.meanings(pages, self.table)
+        log_odds = rows @ learnt.sparse + np.tensordot(meanings, learnt.dense) + learnt.bias
+        return tempered(log_odds, learnt.tempering)
 
     def evidence(self, page: Page, columns: Sequence[int]) -> Mapping[str, float]:
         learnt, page = self.learnt, self._own(page)
@@ -83,8 +85,9 @@ class Linear:
         return evidence
 
     def _own(self, page: Page) -> Page:
+        blocks = self.learnt.furniture.get(page.host, set())
         return views.heeded(
-            without_furniture(page, self.learnt.furniture.get(page.host, set())), self.weights
+            without_furniture(page, blocks) if is_cluttered(page, blocks) else page, self.weights
         )
 
     def _features(self, pages: Sequence[Page]) -> csr_array:

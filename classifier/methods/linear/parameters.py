@@ -19,4 +19,5 @@ class Parameters(NamedTuple):
     sparse: Floats
     dense: Floats  # by meaning, dimension and category
     bias: Floats
+    tempering: Floats
     furniture: dict[str, set[int]]  # by host, the blocks that are left out

@@ -10,6 +10,8 @@ from classifier.page import Example, Page, Section
 
 SITE_WIDE = 1 / 3  # of a host's examples have a block, and at least two, if it is the host's
 NOTICE = 40  # characters; among pages with no host, a shorter repeat may be the topic's, like "Ingredients"
+CLUTTER = 0.1  # of the text
+START = 500  # characters
 SAMPLE = 60  # examples of a host that are compared
 
 _TITLE_BREAK = re.compile(r"\s+[|·•»:–—-]+\s+|\s*[|｜]\s*")
@@ -35,6 +37,15 @@ def without_furniture(page: Page, blocks: Set[int]) -> Page:
     """The page less these blocks, unless they are all that it has."""
     stripped = without_blocks(page, blocks)
     return stripped if stripped.sections[Section.BODY] else page
+
+
+def is_cluttered(page: Page, blocks: Set[int]) -> bool:
+    """Whether enough of the page, or of its start, is these blocks to be worth reading it again without them."""
+    body = page.sections[Section.BODY]
+    return bool(blocks) and any(
+        sum(len(line) for line in part.split("\n") if _hash(line) in blocks) > CLUTTER * len(part)
+        for part in (body[:START], body)
+    )
 
 
 def without_site_name(page: Page, blocks: Set[int]) -> Page:

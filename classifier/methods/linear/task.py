@@ -6,18 +6,17 @@ import numpy as np
 
 from classifier.codes import Floats
 from classifier.methods.base import Truth
-from classifier.methods.calibration import Calibration, calibrate
+from classifier.methods.calibration import UNTEMPERED, Calibration, calibrate, tempering
 from classifier.tree import CategoryTree
 
 PENALTY = 0.4  # against the views' shares, which are tuned, so this is only where tuning starts
 BALANCE = 0.5  # 0 lets every example count alike, 1 every category
-LIKE_NAME = 3.0
-BARE_NAME = 14.0
-LOO = 0.5
+BARE_NAME = 15  # what likeness to the name counts for a category that has nothing else; more takes more pages
+ECHO = 0.5  # of what one more example would add to its category's score, were scores plain sums
 
 # What each signal usually counts and how far that varies: a category's own score, the score of its
 # relatives, the log of its number of examples, and the likeness of the page to its name.
-_USUAL = np.array([10, 3, 0, LIKE_NAME], np.float32)
+_USUAL = np.array([13, 5, 0, 4], np.float32)
 _SPREADS = np.array([5, 3, 0.3, 3], np.float32)
 
 
@@ -47,18 +46,20 @@ class Task:
         """Fit the signals' factors to the held-out scores of the first examples."""
         count, taught = min(len(unseen), len(self.truth)), self._taught
         if taught.sum() < 2:
-            return Calibration(_USUAL, 0, np.zeros_like(unseen))
+            return Calibration(_USUAL, unseen[:0], 0, np.zeros_like(unseen))
         scores, truth = unseen[:count], self.truth[:count]
         # A left-out example finds its own category one example short, as no new page will.
-        scores = scores + truth * np.maximum(scores, 0) * (LOO / np.maximum(self._counts, 1)).astype(
-            np.float32
-        )
+        missing = ECHO * np.maximum(scores, 0) / np.maximum(self._counts, 1) + 1 / len(self.targets)
+        scores = scores + (truth * missing).astype(np.float32)
         likeness = self._gists[:count] @ self._names.T - self._likeness
         signals = np.stack(np.broadcast_arrays(scores, scores @ self._kinship, self._sizes, likeness))
-        factors, loss, found = calibrate(signals[:, :, taught], truth[:, taught], _USUAL, _SPREADS)
+        factors, log_odds, loss, found = calibrate(signals[:, :, taught], truth[:, taught], _USUAL, _SPREADS)
         slopes = np.zeros_like(unseen)
         slopes[:count, taught] = found
-        return Calibration(factors, loss, slopes @ self.mixing(factors).T)
+        return Calibration(factors, log_odds, loss, slopes @ self.mixing(factors).T)
+
+    def tempering(self, log_odds: Floats) -> Floats:
+        return tempering(log_odds, self.truth[: len(log_odds), self._taught]) if len(log_odds) else UNTEMPERED
 
     def mixing(self, factors: Floats) -> Floats:
         """The matrix that turns regression scores into their part of the log odds."""

@@ -47,7 +47,7 @@ def train(lesson: Lesson) -> Parameters:
         parts[place] = Rows(rows.sparse[:, kept], rows.dense)
     solution = ridge.solve(parts, task.targets, task.penalties)
 
-    factors = task.calibrate(solution.unseen).factors
+    factors, log_odds, *_ = task.calibrate(solution.unseen)
     mixing, (by_gist, bias) = task.mixing(factors), task.extras(factors)
     dense = (solution.dense @ mixing).reshape(*meanings.shape[1:], len(categories))
     dense *= np.sqrt(shares[list(views.MEANINGS)])[:, None, None]
@@ -55,7 +55,9 @@ def train(lesson: Lesson) -> Parameters:
     rows_of = np.full(len(space.ids), len(kept), np.int32)
     rows_of[kept] = np.arange(len(kept))
     sparse = np.concatenate([solution.sparse @ mixing, np.zeros((1, len(categories)), np.float32)])
-    return Parameters(categories, space, shares, rows_of, sparse, dense, bias, furniture)
+    return Parameters(
+        categories, space, shares, rows_of, sparse, dense, bias, task.tempering(log_odds), furniture
+    )
 
 
 def _read(

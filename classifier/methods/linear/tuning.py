@@ -25,7 +25,7 @@ def tuned_shares(bags: Sequence[Bag], meanings: Floats, task: Task, usual: Float
         shares = (usual * np.exp(SPREAD * departures)).astype(np.float32)
         inverted = inverse((shares @ kernels).reshape(count, count), task.penalties)
         duals, diagonal = inverted @ task.targets, np.diag(inverted)[:, None]
-        _, loss, slopes = task.calibrate(left_out(inverted, duals, task.targets))
+        *_, loss, slopes = task.calibrate(left_out(inverted, duals, task.targets))
         # The chain rule through `left_out`, given that d(inverted) = -inverted @ d(kernel) @ inverted.
         by_diagonal = (slopes * duals / diagonal**2).sum(axis=1)
         by_kernel = inverted @ (slopes / diagonal) @ duals.T - (inverted * by_diagonal) @ inverted

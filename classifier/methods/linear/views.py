@@ -5,7 +5,7 @@ from enum import IntEnum
 from zlib import crc32
 
 import numpy as np
-import regex
+from numpy.typing import NDArray
 
 from classifier.codes import Codebook, Floats, Ids
 from classifier.embedding import Table
@@ -15,11 +15,12 @@ from classifier.page import DEFAULT_WEIGHTS, Page, Section
 from classifier.tables import familiarity
 from classifier.text import STOP_WORDS, words
 
-MAX_TERMS = 3_000  # of one section; later ones cost time and change next to nothing
+MAX_TERMS = 2_000  # of one section; later ones cost time and change next to nothing
 OPENING = 300  # characters that say what a page is, as a search result would
-INTRODUCTION = 1_000
+INTRODUCTION = 600  # characters that show how it is written
 HALF_LIFE = 30  # the number of terms into the body at which one has half of the first one's extra weight
 HEAD_START = 32  # that extra weight, in occurrences
+FAINT = 0.3  # the length of a vector in a language that the table does not know, but for some of its letters
 UNIT = 0.25  # what one plain occurrence counts; less makes repeats count more nearly in full
 
 
@@ -36,9 +37,10 @@ class View(IntEnum):
     SHAPE = 9  # the opening's capitals, digits and punctuation
     LENGTHS = 10  # of the sections
     STYLE = 11  # function words
-    BODY_MEANING = 12  # the last three are vectors from the table
-    OPENING_MEANING = 13
-    TITLE_MEANING = 14
+    RADICALS = 12  # of the opening's Chinese characters, which hint at their meaning
+    BODY_MEANING = 13  # the last three are vectors from the table
+    OPENING_MEANING = 14
+    TITLE_MEANING = 15
 
 
 MEANINGS = tuple(View)[View.BODY_MEANING :]
@@ -54,13 +56,14 @@ _SHARES = {
     View.HEADINGS: 0.1,
     View.ANCHORS: 0.1,
     View.PIECES: 0.4,
-    View.LETTERS: 0.4,
+    View.LETTERS: 0.5,
     View.PHRASES: 0.3,
     View.URL: 0.15,
     View.URL_SHAPE: 0.05,
-    View.SHAPE: 0.04,
+    View.SHAPE: 0.07,
     View.LENGTHS: 0.03,
     View.STYLE: 0.04,
+    View.RADICALS: 0.15,
     View.BODY_MEANING: 0.5,
     View.OPENING_MEANING: 0.3,
     View.TITLE_MEANING: 0.1,
@@ -82,8 +85,6 @@ _FOLLOWERS = {
 }
 
 _EARLINESS = (1 + HEAD_START / (1 + np.arange(MAX_TERMS) / HALF_LIFE)).astype(np.float32)
-_ZEROS = str.maketrans("123456789", "0" * 9)
-_RUNS = regex.compile(r"(?<=(.))\1+")
 
 
 class _Shapes(dict[int, str]):
@@ -135,7 +136,7 @@ def features(page: Page, weights: Mapping[Section, float]) -> Bag:
     # Sorting each id and its count as one number is several times faster than sorting by index.
     pairs = np.sort(ids.astype(np.uint64) << np.uint64(32) | counts.view(np.uint32))
     ids = (pairs >> np.uint64(32)).astype(np.uint32)
-    starts = np.flatnonzero(np.concatenate([ids[:1] == ids[:1], ids[1:] != ids[:-1]]))
+    starts = np.flatnonzero(_changes(ids))
     return Bag(ids[starts], np.add.reduceat(pairs.astype(np.uint32).view(np.float32), starts))
 
 
@@ -151,14 +152,15 @@ def _occurrences(page: Page, weights: Mapping[Section, float]) -> Iterator[tuple
     introduction = _opening(page, INTRODUCTION)
     opening = introduction[:OPENING]
     yield View.PIECES, PIECES.codes(words(opening)), 1
-    yield View.LETTERS, _runs(opening.lower(), 1, 2), 1
-    yield View.PHRASES, _runs(introduction.lower().translate(_ZEROS), 4, 5), 1
+    yield View.LETTERS, _runs(_codes(opening.lower()), 1, 2), 1
+    yield View.PHRASES, _runs(_zeroed(_codes(introduction.lower())), 5, 5), 1
     yield View.SHAPE, _runs(_shape(opening), 1, 4), 1
     yield View.STYLE, np.array([*filter(None, map(_FUNCTION_IDS.get, words(introduction)))], np.uint32), 1
+    yield View.RADICALS, _radicals(opening), 1
     yield View.LENGTHS, _lengths(page), 1
     if page.host and (path := page.sections[Section.URL].partition("/")[1:]) != ("", ""):
         steps = "".join(path)[:OPENING].lower()
-        yield View.URL, _runs(steps.translate(_ZEROS), 2, 5), 1
+        yield View.URL, _runs(_zeroed(_codes(steps)), 2, 5), 1
         yield View.URL_SHAPE, _path_shape(steps), 1
 
 
@@ -169,7 +171,12 @@ def meanings(pages: Sequence[Page], table: Table | None) -> Floats:
     openings = [_opening(page, OPENING) for page in pages]
     bodies = np.stack([vectors(page, table)[0] for page in pages])
     found = np.stack([bodies, table.embed(openings), table.embed(page.title for page in pages)], axis=1)
-    return found * np.array([familiarity(opening, table) for opening in openings], np.float32)[:, None, None]
+    return (
+        found
+        * np.array([max(familiarity(opening, table), FAINT) for opening in openings], np.float32)[
+            :, None, None
+        ]
+    )
 
 
 def _opening(page: Page, length: int) -> str:
@@ -177,24 +184,46 @@ def _opening(page: Page, length: int) -> str:
     return "\n".join(filter(None, parts))[:length]
 
 
-def _runs(text: str, shortest: int, longest: int) -> Ids:
-    """The ids of a text's character n-grams."""
-    if not text:
-        return NO_IDS
-    characters = np.frombuffer(f" {text} ".encode("utf-32-le", "ignore"), np.uint32)
-    runs = [characters]
+def _codes(text: str) -> Ids:
+    """A text's characters, with a space at either end."""
+    return np.frombuffer(f" {text} ".encode("utf-32-le", "ignore"), np.uint32) if text else NO_IDS
+
+
+def _zeroed(codes: Ids) -> Ids:
+    """With every digit a zero, so that one year or course number is like another."""
+    return np.where(codes - np.uint32(ord("0")) < 10, np.uint32(ord("0")), codes)
+
+
+def _runs(codes: Ids, shortest: int, longest: int) -> Ids:
+    """The ids of the characters' n-grams."""
+    runs = [codes]
     for length in range(1, longest):
-        runs.append(joined(runs[-1][:-1], characters[length:]))
+        runs.append(joined(runs[-1][:-1], codes[length:]))
     return np.concatenate(runs[shortest - 1 :])
 
 
-def _shape(text: str) -> str:
+def _radicals(text: str) -> Ids:
+    """Unicode sorts Chinese characters by radical, so neighbours stand in for it."""
+    return (
+        NO_IDS
+        if text.isascii()
+        else np.array([ord(it) // 64 for it in text if "一" <= it <= "鿿"], np.uint32)
+    )
+
+
+def _shape(text: str) -> Ids:
     """Such as `Aa a 0-0.` for "Founded in 1887-89."."""
-    return str(_RUNS.sub("", text.translate(_SHAPES)))
+    codes = _codes(text.translate(_SHAPES))
+    return codes[_changes(codes)]
+
+
+def _changes(ids: Ids) -> NDArray[np.bool_]:
+    """Where an id is not the one before it."""
+    return np.concatenate([ids[:1] == ids[:1], ids[1:] != ids[:-1]])
 
 
 def _path_shape(path: str) -> Ids:
-    shape = _shape(path)
+    shape = _shape(path).tobytes().decode("utf-32-le")
     steps = shape.split("/")
     last = path.rpartition("/")[2]
     facts = [

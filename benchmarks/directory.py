@@ -4,17 +4,17 @@ python benchmarks/directory.py FOLDER [--entries 100000] [--categories 200]
 """
 
 import argparse
-import re
 import resource
 import subprocess
 import sys
 import time
 from itertools import product
 from pathlib import Path
-from statistics import median
-from urllib.request import ProxyHandler, build_opener
+from threading import Thread
+from urllib.request import OpenerDirector, ProxyHandler, build_opener
 
 import numpy as np
+from waitress import create_server
 
 from classifier.model import Model
 from classifier.page import Example
@@ -24,7 +24,9 @@ from crawler.store.database import open_database, transaction
 from crawler.store.pages import load_pages
 from crawler.store.settings import save_model
 from crawler.urls import url_key
+from crawler.web.app import create_app
 from crawler.web.search import catch_up
+from crawler.web.upkeep import Upkeep
 
 WEBGROVE = [sys.executable, "-m", "crawler"]
 WORDS = np.array(["".join(parts) for parts in product(map("".join, product("bdgklmnprt", "aiou")), repeat=3)])
@@ -91,7 +93,7 @@ def time_pages(path: Path) -> None:
         f"category of {size:,}": f"/category/{largest}",
         "its last page": f"/category/{largest}?page={size}",
         "search, rare word": f"/search?q={WORDS[20_000]}",
-        "search, word on every page": f"/search?q={WORDS[0]}",
+        "search, very common word": f"/search?q={WORDS[0]}",
         "search, three such words": f"/search?q={'+'.join(WORDS[:3])}",
         "search, two middling words": f"/search?q={WORDS[300]}+{WORDS[400]}",
         "overview": "/overview",
@@ -100,24 +102,21 @@ def time_pages(path: Path) -> None:
         "editing a category": f"/category/{largest}/edit",
         "its terms (loaded afterwards)": f"/category/{largest}/terms",
     }
-    command = [*WEBGROVE, "serve", "--port=0", f"--db={path}"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            origin = re.search(r"http://[\d.:]+", server.stderr.readline())[0]
-            time.sleep(5)  # for its first round of upkeep
-            for name, address in addresses.items():
-                times = [time_request(origin + address) for _ in range(REPEATS)]
-                print(f"{name:<34}{median(times):7.0f} ms median{max(times):6.0f} ms slowest")
-        finally:
-            server.terminate()
-
-
-def time_request(url: str) -> float:
+    # The server runs in this process, so that its CPU time can be read on a busy machine too.
+    server = create_server(create_app(Upkeep(path)), host="127.0.0.1", port=0)
+    Thread(target=server.run, daemon=True).start()
     opener = build_opener(ProxyHandler({}))
-    started = time.perf_counter()
+    for name, address in addresses.items():
+        url = f"http://127.0.0.1:{server.effective_port}{address}"
+        cpu, wall = np.median([time_request(opener, url) for _ in range(REPEATS)], axis=0) * 1000
+        print(f"{name:<34}{cpu:6.0f} ms CPU{wall:6.0f} ms wall")
+
+
+def time_request(opener: OpenerDirector, url: str) -> tuple[float, float]:
+    cpu, wall = time.process_time(), time.perf_counter()
     with opener.open(url) as response:
         response.read()
-    return 1000 * (time.perf_counter() - started)
+    return time.process_time() - cpu, time.perf_counter() - wall
 
 
 def time_exports(path: Path) -> None:

@@ -77,7 +77,7 @@ class Listing:
             yield from ((path, entry) for entry in self.best(category))
 
     def varied(self, category: int, stretch: int = 0) -> list[int]:
-        """The ids in one stretch of a category: best first, but hosts take turns so that none fills a page."""
+        """One stretch of a category's ids: best first, but hosts take turns so that none fills a page."""
         hosts = store.best_hosts(self.db, category, self.min_confidence, STRETCH, stretch * STRETCH)
         seen: defaultdict[str, Iterator[int]] = defaultdict(count)
         turns: defaultdict[int, list[int]] = defaultdict(list)

@@ -146,10 +146,11 @@ def _distil(tokenizer_file: str, model_file: str) -> tuple[Floats, Tokenizer]:
 
 def _rarity(tokenizer: Tokenizer) -> Floats:
     """Smooth inverse frequency, by Zipf's law from a token's rank. Single letters count as common."""
-    tokens = [tokenizer.id_to_token(id) for id in range(tokenizer.get_vocab_size())]
+    tokens = [tokenizer.id_to_token(id) or "[" for id in range(tokenizer.get_vocab_size())]
     is_word = np.array([len(token.removeprefix("##")) > 1 and token[0] != "[" for token in tokens])
     rank = np.where(is_word, np.cumsum(is_word), 30)
-    return (rank / (rank + 500)).astype(np.float32)
+    rarity: Floats = (rank / (rank + 500)).astype(np.float32)
+    return rarity
 
 
 def _take_inputs(tokenizer_file: str, model_file: str) -> tuple[NDArray[np.float16], Tokenizer]:

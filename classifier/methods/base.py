@@ -81,7 +81,7 @@ def truth_of(examples: Sequence[Example], categories: Sequence[int]) -> Truth:
     return truth
 
 
-def named_weights(saved: Mapping[str, float]) -> dict[Section, float]:
+def named_weights(saved: Mapping[str, float] | Mapping[Section, float]) -> dict[Section, float]:
     return {Section(name): weight for name, weight in saved.items()}
 
 

@@ -60,7 +60,7 @@ def tempering(log_odds: Floats, truth: Truth) -> Floats:
 
 
 def tempered(log_odds: Floats, factors: Floats) -> Floats:
-    """Probabilities in the same order. A plain softmax doubts a small lead too much, and a large one too little."""
+    """Probabilities in like order. A plain softmax trusts a large lead too much, a small one too little."""
     return posterior(np.tensordot(factors, _readings(log_odds), 1))
 
 

@@ -212,5 +212,4 @@ def _thresholds(bags: Mapping[int, Sequence[Bag]], tree: CategoryTree) -> tuple[
 
 def _ratio(parts: Floats, wholes: Floats | np.float32) -> Floats:
     """Nothing is no share of nothing."""
-    shares: Floats = parts / np.maximum(wholes, np.float32(1e-30))
-    return shares
+    return np.divide(parts, np.maximum(wholes, 1e-30), dtype=np.float32)

@@ -78,7 +78,8 @@ def section_bag(page: Page, sections: Sequence[Section], weights: Mapping[Sectio
 def contrast(columns: Sequence[int], count: int) -> Floats:
     """What to multiply a row of weights by, to see how far these columns stand above the mean."""
     chosen = np.isin(np.arange(count), columns)
-    return (chosen / chosen.sum() - 1 / count).astype(np.float32)
+    factors: Floats = (chosen / chosen.sum() - 1 / count).astype(np.float32)
+    return factors
 
 
 def by_word(page: Page, ids: Ids, weights: Floats, codebook: Codebook = TERMS) -> dict[str, float]:

@@ -58,7 +58,8 @@ def trust(scores: Floats, truth: Truth) -> Floats:
 
 
 def _recognised(scores: Floats, truth: Truth) -> Truth:
-    return truth[np.arange(len(truth)), scores.argmax(axis=1)]
+    right: Truth = truth[np.arange(len(truth)), scores.argmax(axis=1)]
+    return right
 
 
 def _learners() -> dict[str, Any]:

@@ -38,16 +38,16 @@ def read_file(path: Path, fault: Fault = Fault.NO_PAGE) -> Reading:
 
 def walk(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
     """The files and folders below this one, by name. Hidden ones and a saved page's assets are left out."""
-    if (real := folder.resolve()) in above:  # a link that leads back up
-        return
+    above |= {folder.resolve()}
     entries = sorted(folder.iterdir())
     assets = {f"{path.stem}_files" for path in entries if _TYPES.get(path.suffix.lower()) == "text/html"}
     for path in entries:
         if path.name.startswith(".") or path.name.lower() in _LITTER or path.name in assets:
             continue
         if path.is_dir():
-            yield path
-            yield from walk(path, above | {real})
+            if path.resolve() not in above:  # else it is a link that leads back up
+                yield path
+                yield from walk(path, above)
         elif path.is_file() or not os.access(
             path, os.F_OK
         ):  # a broken link is reported, and a pipe left alone

@@ -1,6 +1,5 @@
 """The default method: ridge regression over several views of a page, tuned and calibrated on the examples."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -11,15 +10,14 @@ from scipy.sparse import csr_array
 from classifier.archive import State
 from classifier.codes import Floats
 from classifier.embedding import Table
-from classifier.features import TERMS, Bag, section_words
+from classifier.features import Bag
 from classifier.methods.base import Lesson, named_weights
 from classifier.methods.calibration import tempered
 from classifier.methods.linear import views
+from classifier.methods.linear.attribution import features_by_word, meaning_by_word
 from classifier.methods.linear.parameters import Parameters
 from classifier.methods.linear.sites import is_cluttered, without_furniture
 from classifier.methods.linear.space import Space
-from classifier.methods.linear.views import View
-from classifier.methods.vocabulary import by_word, look_up
 from classifier.page import Page, Section
 
 
@@ -66,23 +64,17 @@ class Linear:
 
     def evidence(self, page: Page, columns: Sequence[int]) -> Mapping[str, float]:
         learnt, page = self.learnt, self._own(page)
-        contrast = self._contrast(page, columns)
         found = self._features([page])
-        gains = Bag(
-            learnt.space.ids[found.indices],
-            found.data * (learnt.sparse[learnt.rows[found.indices]] @ contrast),
-        )
-        ids = np.unique(TERMS.codes(word for section in Section for word in section_words(page, section)))
-        weights = sum(look_up(gains, views.tagged(ids, view)) for view in tuple(View)[: View.PIECES])
-        evidence = by_word(page, ids, np.asarray(weights))
-        for word in evidence:
-            evidence[word] += float(
-                look_up(gains, views.tagged(views.PIECES.codes([word]), View.PIECES)).sum()
-            )
-        for word, weight in self._meant(page, contrast).items():
-            if word in evidence:
-                evidence[word] += weight
-        return evidence
+        contrast = np.zeros(len(self.categories), np.float32)
+        contrast[columns] = self.probabilities([page])[0, columns] + 1e-20
+        contrast = contrast / contrast.sum() - np.float32(1 / len(contrast))
+        if len(columns) < len(self.categories):
+            leads = learnt.sparse[learnt.rows[found.indices]] @ contrast
+            meant = meaning_by_word(page, self.table, learnt.dense.sum(axis=0) @ contrast)
+        else:  # with no other category to speak against, a word counts by how many examples have it
+            leads, meant = np.square(learnt.space.rarest - learnt.space.idf[found.indices]), {}
+        written = features_by_word(page, Bag(learnt.space.ids[found.indices], found.data * leads))
+        return {word: weight + meant.get(word, 0) for word, weight in written.items()}
 
     def _own(self, page: Page) -> Page:
         blocks = self.learnt.furniture.get(page.host, set())
@@ -94,21 +86,3 @@ class Linear:
         return self.learnt.space.sparse(
             [views.features(page, self.weights) for page in pages], self.learnt.shares
         )
-
-    def _contrast(self, page: Page, columns: Sequence[int]) -> Floats:
-        """These columns, by how likely each is, less the mean of all."""
-        contrast = np.zeros(len(self.categories), np.float32)
-        contrast[columns] = self.probabilities([page])[0, columns] + 1e-20
-        return contrast / contrast.sum() - np.float32(1 / len(contrast))
-
-    def _meant(self, page: Page, contrast: Floats) -> dict[str, float]:
-        """Each word's part in what the body's vector says."""
-        counts = Counter(section_words(page, Section.BODY) or section_words(page, Section.TITLE))
-        if self.table is None or not counts:
-            return {}
-        parts = self.table.embed(counts) * np.array([*counts.values()], np.float32)[:, None] ** 0.75
-        length = np.linalg.norm(views.meanings([page], self.table)[0, 0]) / (
-            np.linalg.norm(parts.sum(axis=0)) + 1e-9
-        )
-        weights = length * parts @ (self.learnt.dense.sum(axis=0) @ contrast)
-        return dict(zip(counts, weights.tolist(), strict=True))

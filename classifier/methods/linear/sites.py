@@ -40,7 +40,7 @@ def without_furniture(page: Page, blocks: Set[int]) -> Page:
 
 
 def is_cluttered(page: Page, blocks: Set[int]) -> bool:
-    """Whether enough of the page, or of its start, is these blocks to be worth reading it again without them."""
+    """Whether these blocks are enough of the page, or of its start, to read it again without them."""
     body = page.sections[Section.BODY]
     return bool(blocks) and any(
         sum(len(line) for line in part.split("\n") if _hash(line) in blocks) > CLUTTER * len(part)

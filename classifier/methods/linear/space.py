@@ -32,7 +32,7 @@ class Space(NamedTuple):
             counted = _commonest(mix([counted, document_frequencies(bags[start : start + CHUNK])], [1, 1]), 4)
         ids, counts = _commonest(counted)
         rarest = 1 + float(np.log(len(bags) + 1))
-        return cls(ids, rarest - np.log1p(counts), rarest)
+        return cls(ids, (rarest - np.log1p(counts)).astype(np.float32), rarest)
 
     def sparse(self, bags: Sequence[Bag], shares: Floats) -> csr_array:
         """A row for each bag, in which each view's squared length is its share."""

@@ -30,7 +30,7 @@ def tuned_shares(bags: Sequence[Bag], meanings: Floats, task: Task, usual: Float
         by_diagonal = (slopes * duals / diagonal**2).sum(axis=1)
         by_kernel = inverted @ (slopes / diagonal) @ duals.T - (inverted * by_diagonal) @ inverted
         gradient = SPREAD * shares * (kernels @ by_kernel.ravel()) + departures
-        return (loss + departures @ departures / 2) / scale, gradient / scale
+        return float(loss + departures @ departures / 2) / scale, gradient / scale
 
     scale = 1 + count / 100
     start, limits = np.zeros(len(usual)), {"maxfun": STEPS, "ftol": 1e-4}

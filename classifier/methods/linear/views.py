@@ -171,12 +171,9 @@ def meanings(pages: Sequence[Page], table: Table | None) -> Floats:
     openings = [_opening(page, OPENING) for page in pages]
     bodies = np.stack([vectors(page, table)[0] for page in pages])
     found = np.stack([bodies, table.embed(openings), table.embed(page.title for page in pages)], axis=1)
-    return (
-        found
-        * np.array([max(familiarity(opening, table), FAINT) for opening in openings], np.float32)[
-            :, None, None
-        ]
-    )
+    lengths = np.array([max(familiarity(opening, table), FAINT) for opening in openings], np.float32)
+    scaled: Floats = found * lengths[:, None, None]
+    return scaled
 
 
 def _opening(page: Page, length: int) -> str:

@@ -13,6 +13,7 @@ FOUND_WEIGHT = 0.5  # of a crawled page that looks on topic: more learns faster,
 ENOUGH_EXAMPLES = 6  # with fewer, a first impression of the crawled pages has to get the fit started
 STAND_INS = 2  # examples that the likely hits together count as, in judging how on-topic pages score
 ALIKE = 0.45  # without a table: a likely hit is this alike to the examples, next to the most alike
+TWIN, TWIN_BY_TERMS = 0.55, 0.35  # the cosine to an example from which a page starts on its side
 SPREAD = 0.3  # of on-topic scores before any are seen, as a share of their lead over off-topic ones
 SOFTNESS = 0.15  # of the step from off to on topic, in the same unit
 BROAD = 3  # leads by which the threshold falls for a tree that takes in every subject
@@ -40,6 +41,9 @@ class Ridge:
             first = self._by_likeness() if impressions is None else impressions
             self._stand_ins = self._crawled[first > 0.5]
             self._take_sides(first)
+        elif crawled:  # to call these misses would teach only noise, or cost a crowded category its pages
+            nearest = likeness[np.ix_(self._crawled, self._examples)].max(axis=1)
+            self._labels[self._crawled] = nearest > (TWIN if brief.table else TWIN_BY_TERMS)
         self._solve()
         for _ in range(ROUNDS if crawled else 0):
             self._take_sides(expit(self.odds()))
@@ -50,11 +54,14 @@ class Ridge:
         return (self._scores[self._crawled] - self.threshold) / self.softness
 
     def _by_likeness(self) -> Scores:
+        """A first impression without a table: by how alike to the examples pages of one topic can be."""
         given = self._examples if len(self._examples) else self._names
         likeness = self._likeness[np.ix_(self._crawled, given)].mean(axis=1)
-        mutual = self._likeness[np.ix_(given, given)][~np.eye(len(given), dtype=bool)]
-        bar = ALIKE * max(np.sort(likeness)[-5:].mean(), mutual.mean() if len(mutual) else 0, 0.05)
-        relevance: Scores = expit(4 * (likeness / bar - 1))
+        best = self._crawled[np.argsort(likeness)[-5:]]
+        peers, share = (given, 1) if len(self._examples) > 1 else (best, len(self._examples) * 0.7)
+        mutual = self._likeness[np.ix_(peers, peers)][~np.eye(len(peers), dtype=bool)]
+        usual = max(np.sort(likeness)[-5:].mean(), share * mutual.sum() / max(len(mutual), 1), 0.05)
+        relevance: Scores = expit(4 * (likeness / (ALIKE * usual) - 1))
         return relevance
 
     def _take_sides(self, relevance: Scores) -> None:
@@ -76,7 +83,8 @@ class Ridge:
         Recall is estimated from how the examples score (Lee and Liu 2003).
         """
         misses = self._scores[np.concatenate([self._crawled, self._foils])]
-        low = float(np.quantile(misses, 0.25)) if len(misses) else 0.0
+        against = self._scores[self._labels == 0]
+        low = float(np.quantile(against, 0.25)) if len(against) else 0.0
         mean, lead, spread = self._on_topic_scores(low)
         unseen = low + lead * np.linspace(0, 2 * UNSEEN, max(15 - len(self._crawled) // 2, 0))
         everything = np.concatenate([misses, unseen, self._scores[self._examples], [mean]])

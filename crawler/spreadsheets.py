@@ -41,7 +41,7 @@ def read_rows(path: Path, columns: Columns, required: Collection[str]) -> Iterat
                     raise InputError(f"{path}, line {number}: two columns give the {repeated[0]}. Keep one.")
                 rows = _rows(path, lines, number, delimiter, header)
                 return (Row(where, dict.fromkeys(columns, "") | row) for where, row in rows)
-    raise InputError(f"{path} has no header line with the columns {','.join(required)}.")
+    raise InputError(f"{path} has no header line that names {' and '.join(required)}. Expected a CSV file.")
 
 
 def _rows(

@@ -19,7 +19,7 @@ SNIPPETS = 8  # from each example, beside its title
 SNIPPET_LENGTH = 90  # characters, about a long title
 MAX_EXAMPLES = 400  # shared among the categories, to keep the fit to a second or two
 NEAR = 0.33  # the cosine from which a title is on topic; lower finds more titles, and more strays
-TYPICAL_SHARE = 1 / 3  # the same without a table: of a category's examples, and of a title's terms
+TYPICAL_SHARE = 1 / 4  # the same without a table: of a category's examples, and of a title's terms
 
 Groups = Mapping[int, Sequence[Page]]  # example pages by category
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from crawler.commands.common import json_option
+from crawler.options import Number
 
 CUTOFF = 0.4  # the paper's; lower finds more bots and accuses more people
 
@@ -17,7 +18,7 @@ LOG = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
 @click.option("--method", type=click.Choice(["boosting", "fuzzy", "tree"]), default="boosting")
 @click.option(
     "--cutoff",
-    type=click.FloatRange(0, 1, min_open=True),
+    type=Number(0, 1, min_open=True),
     default=CUTOFF,
     help="The score from which a visit is a bot's.",
 )

@@ -1,6 +1,5 @@
 """One run of `webgrove history`, from its files to its report."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -59,8 +58,7 @@ class Inquiry:
 
     def _stays(self) -> list[Stay]:
         views = [view for file in self.files for view in read_history(file, self.day_first)]
-        since = self.since.timestamp() if self.since and self.since.year > 1970 else 0
-        until = self.until.replace(hour=23, minute=59, second=59).timestamp() + 1 if self.until else math.inf
+        since, until = (self.since or datetime.min).date(), (self.until or datetime.max).date()
         if stays := find_stays(views, 60 * self.idle, since, until):
             return stays
         period = " in that period" if self.since or self.until else ""

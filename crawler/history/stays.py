@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import date
 from functools import cache
 from typing import NamedTuple
 
@@ -30,7 +31,9 @@ class Stay(NamedTuple):
     page: Seen
 
 
-def find_stays(views: Iterable[View], idle: float, since: float = 0, until: float = math.inf) -> list[Stay]:
+def find_stays(
+    views: Iterable[View], idle: float, since: date = date.min, until: date = date.max
+) -> list[Stay]:
     """A stay lasts until the next view, the closing of its tab or `idle` seconds, whichever is first.
 
     So no moment counts twice. Views of files and of the browser's own pages end a stay, and start none.
@@ -42,7 +45,7 @@ def find_stays(views: Iterable[View], idle: float, since: float = 0, until: floa
     page_at = cache(Seen)
     stays = []
     for view, end in zip(ordered, ends, strict=False):
-        if since <= view.time < until and (url := address(view.url)):
+        if since <= date.fromtimestamp(view.time) <= until and (url := address(view.url)):
             seconds = min(end - view.time, view.open_for or idle, idle)
             page = page_at(url, view.title or titles.get(view.url, ""))
             page.views += 1

@@ -50,7 +50,10 @@ def show_validation(points: Sequence[Point], as_json: bool) -> None:
         show_json(point._asdict() for point in points)
         return
     has_several = any(point.subject for point in points)
-    show(f"Validated by leaving out {'one subject' if has_several else 'a part of the sites'} at a time:\n")
+    total = max(point.sites for point in points)
+    show(
+        f"Validated on {total:,} labelled sites, leaving out one {'subject' if has_several else 'fold'} at a time:\n"
+    )
     rows = (
         (p.subject or "(all)", p.confidence, p.sites, _share(p.precision), _share(p.recall)) for p in points
     )

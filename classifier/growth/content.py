@@ -14,7 +14,7 @@ from classifier.page import Page, Section
 SEARCHED = 9_000  # characters of the body
 KEPT = 3_000  # of its own text; a page says what it is about early, and more costs time and blurs it
 COPIES = 4  # pages with one line or part of a title before it is none of theirs
-LABEL = 40  # characters; a line no longer than this is no prose
+LABEL = 20  # characters; a line no longer than this is no prose
 ENOUGH_PROSE = 300  # characters; a page with less is known by its lists and tables too
 
 _TITLE_BREAK = re.compile(r"\s+[-|–—·•»«>/~]\s+|:+\s+|[|｜_](?=[^\x00-\x7f])")

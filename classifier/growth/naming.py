@@ -13,7 +13,7 @@ from classifier.growth.content import Content
 from classifier.growth.phrases import DEFINITION, Key, Phrase, collect
 from classifier.growth.terms import KeyTerm, Usage, vocabulary
 from classifier.page import Page
-from classifier.text import words
+from classifier.text import is_noise, words
 
 PAGES_READ = 24  # of a group; more give a steadier name, slowly
 KEY_TERMS = 24  # a name holds one of this many best terms
@@ -24,8 +24,10 @@ PLURAL_SHARE = 0.1  # of a word's uses, for that
 NOT_A_NOUN = 0.3  # what is left of the score of a phrase that ends like an English adjective or verb
 NARROW = 0.6  # a name that covers a smaller share of the pages gets a second half, if one covers the rest
 MAX_LENGTH = 30
+ACRONYM = 5  # letters at most
 UNNAMED = "Pages"
 
+_ARTICLES = ("a", "an", "the")
 _LIST = re.compile(r"[,&]| and ")
 _MODIFIER_ENDINGS = ("ed", "ly", "ical", "onal", "ese", "ish", "ous", "ive", "able", "est")
 # Too useful in telling texts apart to be stop words, but the name of nothing.
@@ -89,24 +91,34 @@ def _candidate(key: Key, phrase: Phrase, telling: Callable[[int], float], counts
         return _Candidate(score * min(len(key), 3) ** 0.5, key, text, phrase.pages, False)
     plural = _plural(text, counts)
     score *= LENGTH_BONUS if len(key) > 1 else 1 if text.isupper() else min(len(text) / 4, 1)
+    first, last = text.split()[0], text.split()[-1]
+    score *= NOT_A_NOUN if first != last and (first.endswith("ly") or len(last) == 1) else 1
     score *= PLURAL_BONUS if plural else NOT_A_NOUN if text.endswith(_MODIFIER_ENDINGS) else 1
     return _Candidate(score, key, plural or text, phrase.pages, bool(plural))
 
 
 def _wholeness(phrase: Phrase) -> float:
-    """How far a phrase stands on its own, from 0 to 1."""
+    """How far a phrase is a noun phrase that stands on its own, from 0 to 1."""
     uses, wholeness = phrase.spellings.total(), 1.0
-    for side in (phrase.before, phrase.after):  # what mostly has the same neighbour is part of a collocation
-        wholeness *= 1 - 0.8 * max((count - 1 for word, count in side.items() if word), default=0) / uses
-    # A noun often ends its phrase, and an adjective hardly ever does.
-    return wholeness * (min((phrase.after[""] + 0.5) / (uses + 1), 0.6) if phrase.spaced else 1)
+    before, after = (
+        [n for word, n in side.items() if word and not is_noise(word)]
+        for side in (phrase.before, phrase.after)
+    )
+    for counts in (before, after):  # what mostly has the same neighbour is part of a collocation
+        wholeness *= 1 - 0.8 * (max(counts, default=1) - 1) / uses
+    if phrase.spaced:  # another word follows an adjective, and an article a verb
+        wholeness *= min((uses - sum(after) + 0.5) / (uses + 1), 0.6)
+        wholeness *= 1 - min(3 * sum(phrase.after[word] for word in _ARTICLES) / uses, 0.9)
+    return wholeness
 
 
 def _spelling(phrase: Phrase) -> str:
-    """The commonest form, with only those capitals that the pages always give it."""
-    ((form, _),) = Counter(map(str.lower, phrase.spellings.elements())).most_common(1)
-    cased = [text for text in phrase.spellings if text.lower() == form]
-    return min(cased, key=lambda text: (sum(map(str.isupper, text)), -phrase.spellings[text], text))
+    """The commonest form, with only those capitals that the pages nearly always give it, or as an acronym."""
+    ((form, uses),) = Counter(map(str.lower, phrase.spellings.elements())).most_common(1)
+    cased = [text for text, count in phrase.spellings.items() if text.lower() == form and count >= uses / 10]
+    if len(form) <= ACRONYM and form.upper() in cased and phrase.spellings[form.upper()] >= uses / 3:
+        return form.upper()
+    return min(cased or [form], key=lambda text: (sum(map(str.isupper, text)), -phrase.spellings[text], text))
 
 
 def _plural(text: str, counts: Counter[str]) -> str | None:

@@ -15,10 +15,10 @@ from classifier.growth.terms import term_id
 OPENING = 800  # characters of each body that are searched
 DEFINITION = 250  # the first of them, where a page says what kind of thing it is about
 MAX_WORDS = 3
-MAX_CHARACTERS = 6  # in a script without spaces
+MAX_CHARACTERS = 8  # in a script without spaces
 
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
-_WORD = rf"[[\p{{L}}\p{{M}}\p{{N}}]--{_UNSPACED}]+"
+_WORD = rf"[[\p{{L}}\p{{M}}\p{{N}}_]--{_UNSPACED}]+"
 _STRETCH = regex.compile(rf"(?V1)({_UNSPACED}+)|{_WORD}(?:[ -]{_WORD})*")
 _CHARACTER = regex.compile(r"\X")
 
@@ -30,7 +30,7 @@ class Phrase:
     spaced: bool
     pages: dict[int, float] = field(default_factory=dict)  # how prominently each page uses it
     spellings: Counter[str] = field(default_factory=Counter)
-    before: Counter[str] = field(default_factory=Counter)  # the word next to it; "" for none or a stop word
+    before: Counter[str] = field(default_factory=Counter)  # the word next to it; "" for none
     after: Counter[str] = field(default_factory=Counter)
 
 
@@ -48,7 +48,7 @@ def collect(pages: Sequence[Content], wanted: Set[int]) -> dict[Key, Phrase]:
     for number, page in enumerate(pages):
         body = page.text
         cut = body.find(" ", DEFINITION) if " " in body[DEFINITION : DEFINITION + 40] else DEFINITION
-        for text, prominence in ((body[cut:OPENING], 0.3), (body[:cut], 0.9), (page.title[:DEFINITION], 1.0)):
+        for text, prominence in ((body[cut:OPENING], 0.3), (body[:cut], 0.9), (page.title[:DEFINITION], 1.3)):
             for use in _uses(normalize("NFKC", text), wanted):
                 phrase = phrases.get(use.key) or phrases.setdefault(use.key, Phrase(use.spaced))
                 phrase.pages[number] = prominence
@@ -68,12 +68,12 @@ def _spaced(stretch: str, wanted: Set[int]) -> Iterator[_Use]:
     ids = [_term(word.rstrip("-")) for word in written]
     if wanted.isdisjoint(ids):
         return
-    content = [word.lower() if id else "" for word, id in zip(written, ids, strict=True)] + [""]
+    around = [*map(str.lower, written), ""]
     for start, end in _spans([id in wanted for id in ids], MAX_WORDS):
         key = tuple(ids[start:end])
         if all(key):
             text = " ".join(written[start:end]).replace("- ", "-").rstrip("-")
-            yield _Use(key, True, text, content[start - 1], content[end])
+            yield _Use(key, True, text, around[start - 1], around[end])
 
 
 def _unspaced(stretch: str, wanted: Set[int]) -> Iterator[_Use]:
@@ -98,5 +98,5 @@ def _spans(hits: Sequence[bool], longest: int) -> list[tuple[int, int]]:
 
 
 def _term(word: str) -> int:
-    """A word's term, or 0 for what no name holds: stop words and numbers."""
-    return 0 if word[0].isdigit() else term_id(word.lower())
+    """A word's term, or 0 for what no name holds: stop words, numbers and identifiers."""
+    return 0 if word[0].isdigit() or "_" in word else term_id(word.lower())

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from classifier.codes import Floats
 from classifier.embedding import Table
 from classifier.growth.naming import KEY_TERMS, PAGES_READ, names, restates
 from classifier.growth.survey import spaced_out
@@ -28,22 +29,31 @@ class Scope:
         self._usage, self._count, self._table, self._parent = usage, len(rows), table, parent
         self._spread = usage.spread(rows)
 
+    def key_terms(self, members: Sequence[int]) -> list[KeyTerm]:
+        """The terms that set a group apart; none if they may do so by chance."""
+        found = self._usage.key_terms(np.array(members), self._shares(members)[1], KEY_TERMS)
+        ratios = [_likelihood_ratio(term, len(members), self._count - len(members)) for term in found]
+        return found if sum(ratio >= SIGNIFICANT for ratio in ratios) >= LEAST_TERMS else []
+
     def describe(self, members: Sequence[int]) -> Description:
-        """A group's names and terms, given the most typical pages first. None unless words set it apart."""
-        rows, others = np.array(members), self._count - len(members)
-        spread = self._usage.spread(rows)
-        outside = ((self._spread - spread) / max(others, 1)).astype(np.float32)
-        key_terms = self._usage.key_terms(rows, outside, KEY_TERMS)
-        if sum(_likelihood_ratio(term, len(rows), others) >= SIGNIFICANT for term in key_terms) < LEAST_TERMS:
+        """A group's names and terms, given the most typical pages first; none unless words set it apart."""
+        if not (key_terms := self.key_terms(members)):
             return Description([], [])
-        (used,) = np.nonzero(spread)
-        alone = np.maximum(1 - outside[used] * len(rows) / spread[used], 0)
+        inside, outside = self._shares(members)
+        (used,) = np.nonzero(inside > outside)
+        alone = 1 - outside[used] / inside[used]
         telling = defaultdict(float, zip(self._usage.ids[used].tolist(), alone.tolist(), strict=True))
         read = [self._usage.contents[row] for row in spaced_out(members, PAGES_READ)]
         found = names(read, key_terms, telling.__getitem__, self._table)
         if not found or restates(found[0], self._parent):
             return Description([], [])
         return Description(found, [word for word, _ in spelled(key_terms, read)][:EVIDENCE_TERMS])
+
+    def _shares(self, members: Sequence[int]) -> tuple[Floats, Floats]:
+        """For each term, the share of the group that uses it, and the share of the other pages."""
+        spread = self._usage.spread(np.array(members))
+        inside, outside = spread / len(members), (self._spread - spread) / max(self._count - len(members), 1)
+        return inside.astype(np.float32), outside.astype(np.float32)
 
 
 def _likelihood_ratio(term: KeyTerm, size: int, others: int) -> float:

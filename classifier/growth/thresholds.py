@@ -9,7 +9,7 @@ from classifier.growth.scope import Scope
 from classifier.growth.survey import Proposal, Survey
 from classifier.growth.terms import Usage
 from classifier.methods.base import Growing
-from classifier.tree import MAX_DEPTH, ROOT, Category, CategoryTree
+from classifier.tree import MAX_DEPTH, Category, CategoryTree
 
 MAX_FOUNDED = 300  # each one slows the placing of every later page
 
@@ -17,7 +17,13 @@ MAX_FOUNDED = 300  # each one slows the placing of every later page
 def propose(survey: Survey, method: Growing, eagerness: float = 1.0) -> list[tuple[int, Proposal]]:
     """The categories that the rule founds and that then gather enough pages. The method learns them all."""
     tree, founded = found_categories(survey, method)
-    kept = {id: rows for id, rows in founded.items() if len(rows) >= survey.least_size(eagerness)}
+    # The rule mostly founds a chain of one-page categories for a new subject. Each chain counts as one.
+    chains = {
+        id: [row for below in tree.subtree(id) for row in founded[below]]
+        for id in list(founded)
+        if tree[id].parent in survey.tree
+    }
+    kept = {id: rows for id, rows in chains.items() if len(rows) >= survey.least_size(eagerness)}
     if not kept:
         return []
     scope = Scope(Usage.of(survey.pages), np.arange(len(survey.pages)), None)
@@ -29,8 +35,7 @@ def propose(survey: Survey, method: Growing, eagerness: float = 1.0) -> list[tup
         names, terms = scope.describe(rows)
         if name := next((name for name in names if name_terms(name) not in taken), None):
             taken.add(name_terms(name))
-            parent = [ROOT, *(step for step in tree.lineage(id) if step in survey.tree)][-1]
-            proposals.append((parent, Proposal(name, rows, terms)))
+            proposals.append((tree[id].parent, Proposal(name, rows, terms)))
     return proposals
 
 

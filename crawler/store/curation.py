@@ -82,7 +82,8 @@ def delete_category(db: Database, id: int) -> None:
 def correct(db: Database, page_id: int, category_id: int | None) -> bool:
     """Pin a page where the user filed it, and make it an example. False if there is no such page."""
     updated = db.execute(
-        "update pages set category_id = ?, confidence = 1, relevance = ?, pinned = 1 where id = ?",
+        """update pages set category_id = ?, confidence = 1, relevance = ?, pinned = 1,
+            excluded = nullif(excluded, 'index page') where id = ?""",
         [category_id, float(category_id is not None), page_id],
     ).rowcount
     if updated:

@@ -9,8 +9,8 @@ from classifier.model import Model
 from classifier.page import Example, Page
 from classifier.tree import CategoryTree
 
-MIN_CONFIDENCE = 0.3  # lower files more pages, and more of them wrongly
-PLATFORM_CONFIDENCE = 0.4  # what a page's words need to overrule its platform
+MIN_CONFIDENCE = 0.4  # lower files more pages, and more of them wrongly
+CONFIDENCE_FOR = {"Leisure/Adult": 0.9}  # in a report that others may read, a wrong guess here does harm
 
 
 class GeneralModel:
@@ -33,10 +33,9 @@ class GeneralModel:
         return [self._path(host, *decision) for host, decision in decisions]
 
     def _path(self, host: str, category: int, confidence: float) -> str | None:
-        platform = _known(host, PLATFORMS)
         path = self._model.tree.path(category)
-        is_sure = path in SUBJECTS and confidence >= (PLATFORM_CONFIDENCE if platform else MIN_CONFIDENCE)
-        return _known(host, SERVICES) or (path if is_sure else platform)
+        is_sure = path in SUBJECTS and confidence >= CONFIDENCE_FOR.get(path, MIN_CONFIDENCE)
+        return _known(host, SERVICES) or (path if is_sure else _known(host, PLATFORMS))
 
 
 def _known(host: str, hosts: Mapping[str, str]) -> str | None:

@@ -49,11 +49,9 @@ def show_validation(points: Sequence[Point], as_json: bool) -> None:
     if as_json:
         show_json(point._asdict() for point in points)
         return
-    has_several = any(point.subject for point in points)
+    part = "subject" if any(point.subject for point in points) else "fold"
     total = max(point.sites for point in points)
-    show(
-        f"Validated on {total:,} labelled sites, leaving out one {'subject' if has_several else 'fold'} at a time:\n"
-    )
+    show(f"Validated on {total:,} labelled sites, leaving out one {part} at a time:\n")
     rows = (
         (p.subject or "(all)", p.confidence, p.sites, _share(p.precision), _share(p.recall)) for p in points
     )

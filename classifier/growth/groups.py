@@ -10,7 +10,7 @@ from classifier.growth.terms import Rows
 
 # A cluster's worth is its size times the root of its distinctness, and for a missing category times the root
 # of its distance from every other. It must be worth a price for each page of the least size.
-PRICE = 0.22  # of a missing category: less finds more of them, and more that nobody missed
+PRICE = 0.19  # of a missing category: less finds more of them, and more that nobody missed
 PART_PRICE = 0.27  # of a part of a broad category
 WHOLE = 0.15  # the power of size added, so that a whole subject beats the sum of its halves
 EXAMPLE_DISCOUNT = 2.5  # in e-folds, for a cluster as full of examples as the pages at large

@@ -28,6 +28,7 @@ ACRONYM = 5  # letters at most
 UNNAMED = "Pages"
 
 _ARTICLES = ("a", "an", "the")
+_CLAUSE = re.compile(r"[\u4e00-\u9fff]{5}|[\u3041-\u3096]")  # five Han characters, or Japanese grammar
 _LIST = re.compile(r"[,&]| and ")
 _MODIFIER_ENDINGS = ("ed", "ly", "ical", "onal", "ese", "ish", "ous", "ive", "able", "est")
 # Too useful in telling texts apart to be stop words, but the name of nothing.
@@ -88,7 +89,8 @@ def _candidate(key: Key, phrase: Phrase, telling: Callable[[int], float], counts
     score = sum(phrase.pages.values()) ** 1.25 * max(each) ** 2 * (0.1 + min(each[0], each[-1])) ** 0.5
     score *= _wholeness(phrase)
     if not phrase.spaced:
-        return _Candidate(score * min(len(key), 3) ** 0.5, key, text, phrase.pages, False)
+        score *= min(len(key), 3) ** 0.5 * (NOT_A_NOUN if _CLAUSE.search(text) else 1)
+        return _Candidate(score, key, text, phrase.pages, False)
     plural = _plural(text, counts)
     score *= LENGTH_BONUS if len(key) > 1 else 1 if text.isupper() else min(len(text) / 4, 1)
     first, last = text.split()[0], text.split()[-1]

@@ -88,7 +88,7 @@ class _Planner:
         """Whether a group is a chance piece of the category that holds most of it."""
         ((home, count),) = Counter(self.survey.filed[row] for row in members).most_common(1)
         has_rest = count > len(members) / 2 and len(self.homes[home]) - count >= self.smallest
-        return has_rest and home != ROOT and not self._family(members, home).key_terms(members)
+        return has_rest and home != ROOT and not self._family(members, home).marks(members)
 
     def _family(self, members: list[int], category: int) -> Scope:
         rows = {*members, *self.homes[category], *self.survey.examples.get(category, ())}

@@ -29,16 +29,18 @@ class Scope:
         self._usage, self._count, self._table, self._parent = usage, len(rows), table, parent
         self._spread = usage.spread(rows)
 
-    def key_terms(self, members: Sequence[int]) -> list[KeyTerm]:
-        """The terms that set a group apart; none if they may do so by chance."""
-        found = self._usage.key_terms(np.array(members), self._shares(members)[1], KEY_TERMS)
-        ratios = [_likelihood_ratio(term, len(members), self._count - len(members)) for term in found]
-        return found if sum(ratio >= SIGNIFICANT for ratio in ratios) >= LEAST_TERMS else []
+    def marks(self, members: Sequence[int]) -> int:
+        """How many terms set a group apart by more than chance."""
+        size = len(members)
+        return sum(
+            _likelihood_ratio(it, size, self._count - size) >= SIGNIFICANT for it in self._key_terms(members)
+        )
 
     def describe(self, members: Sequence[int]) -> Description:
         """A group's names and terms, given the most typical pages first; none unless words set it apart."""
-        if not (key_terms := self.key_terms(members)):
+        if self.marks(members) < LEAST_TERMS:
             return Description([], [])
+        key_terms = self._key_terms(members)
         inside, outside = self._shares(members)
         (used,) = np.nonzero(inside > outside)
         alone = 1 - outside[used] / inside[used]
@@ -48,6 +50,9 @@ class Scope:
         if not found or restates(found[0], self._parent):
             return Description([], [])
         return Description(found, [word for word, _ in spelled(key_terms, read)][:EVIDENCE_TERMS])
+
+    def _key_terms(self, members: Sequence[int]) -> list[KeyTerm]:
+        return self._usage.key_terms(np.array(members), self._shares(members)[1], KEY_TERMS)
 
     def _shares(self, members: Sequence[int]) -> tuple[Floats, Floats]:
         """For each term, the share of the group that uses it, and the share of the other pages."""

@@ -10,6 +10,7 @@ from classifier.text import words
 
 DIMENSIONS = 160  # kept of the words: more tell finer subjects apart, and cost time
 MEANING_DIMENSIONS = 64
+POWER_STEPS = 3  # of the SVD: more leave less to chance, and cost time
 LEAST_SPREAD = 2  # pages that must use a term for it to relate any
 MEANING = 0.7  # the embedding's weight beside the words: more helps short texts
 EMBEDDED = 1_200  # characters of each page; more cost time
@@ -54,7 +55,7 @@ def _principal(matrix: csr_array | Floats, dimensions: int) -> Floats:
     """The rows along their main directions, by a randomised SVD. scikit-learn's takes a second to import."""
     count = matrix.shape[0]
     basis = np.random.default_rng(0).standard_normal((count, min(dimensions, count)), np.float32)
-    for _ in range(2):
+    for _ in range(POWER_STEPS):
         basis = np.linalg.qr(matrix @ (matrix.T @ basis))[0]
     projected = matrix.T @ basis
     variances, directions = np.linalg.eigh(projected.T @ projected)

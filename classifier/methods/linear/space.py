@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from classifier.codes import Floats, Ids
 from classifier.features import Bag
-from classifier.methods.linear.views import MEANINGS, VIEW_MASK, View
+from classifier.methods.linear.views import VIEW_MASK, View
 from classifier.methods.vocabulary import document_frequencies, locate, mix
 
 MAX_FEATURES = 1_000_000  # the rarest go first
@@ -49,10 +49,6 @@ class Space(NamedTuple):
         offsets = np.searchsorted(kept, np.cumsum([0, *sizes])).astype(np.int32)
         parts = values[kept] * scales[groups[kept]], places[kept].astype(np.int32), offsets
         return csr_array(parts, (len(bags), len(self.ids)))
-
-    def rows(self, bags: Sequence[Bag], meanings: Floats, shares: Floats) -> Rows:
-        dense = meanings * np.sqrt(shares[list(MEANINGS)])[:, None]
-        return Rows(self.sparse(bags, shares), dense.reshape(len(bags), -1))
 
 
 def _commonest(frequencies: Bag, slack: int = 1) -> Bag:

@@ -1,6 +1,6 @@
 """Fitting the linear method: tune on a sample, solve on everything, calibrate on what was held out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +21,8 @@ TUNING_CATEGORIES = 150  # so that each still has several examples in that sampl
 MIN_TUNING = 12  # fewer examples would hardly move the shares
 MAX_COEFFICIENTS = 20_000_000  # features times categories, at four bytes each
 MIN_FEATURES = 60_000  # are kept however many categories there are
-CHUNK = 500
+CHUNK = 500  # pages read at once
+CATEGORIES_AT_ONCE = 50  # in choosing features; more takes more memory
 
 
 def train(lesson: Lesson) -> Parameters:
@@ -33,7 +34,9 @@ def train(lesson: Lesson) -> Parameters:
 
     furniture = sites.repeated_blocks(examples)
     pages = [example.page for example in examples] + [name_page(tree, id) for id in categories]
-    bags, meanings = _read(pages, len(examples), furniture, lesson)
+    bags, meanings = _read(pages, furniture, lesson)
+    bags[len(examples) :] = map(_topical, bags[len(examples) :])
+
     shares = views.usual_shares(lesson.weights)
     if sites.hosts_give_it_away(examples):
         shares[list(views.FORMAL)] = 0
@@ -41,45 +44,43 @@ def train(lesson: Lesson) -> Parameters:
         shares = _tune(bags, meanings, truth, categories, lesson, shares)
 
     task, space = Task(truth, meanings, categories, tree), Space.of(bags)
-    parts = _consume(bags, meanings, space, shares)
-    kept = _telling_features(parts, task.targets)
-    for place, rows in enumerate(parts):
-        parts[place] = Rows(rows.sparse[:, kept], rows.dense)
-    solution = ridge.solve(parts, task.targets, task.penalties)
+    lengths = np.sqrt(shares[list(views.MEANINGS)])[:, None]
+    meanings *= lengths
+    rows, solution = _solve(_consume(bags, meanings, space, shares), task)
 
+    # Calibration is linear but for its last step, so it folds into the coefficients.
     factors, log_odds, *_ = task.calibrate(solution.unseen)
     mixing, (by_gist, bias) = task.mixing(factors), task.extras(factors)
-    dense = (solution.dense @ mixing).reshape(*meanings.shape[1:], len(categories))
-    dense *= np.sqrt(shares[list(views.MEANINGS)])[:, None, None]
+    sparse = np.pad(solution.sparse @ mixing, [(0, 1), (0, 0)])
+    dense = (solution.dense @ mixing).reshape(*meanings.shape[1:], len(categories)) * lengths[..., None]
     dense[:2] += by_gist / 2
-    rows_of = np.full(len(space.ids), len(kept), np.int32)
-    rows_of[kept] = np.arange(len(kept))
-    sparse = np.concatenate([solution.sparse @ mixing, np.zeros((1, len(categories)), np.float32)])
     return Parameters(
-        categories, space, shares, rows_of, sparse, dense, bias, task.tempering(log_odds), furniture
+        categories, space, shares, rows, sparse, dense, bias, task.tempering(log_odds), furniture
     )
 
 
-def _read(
-    pages: Sequence[Page], examples: int, furniture: dict[str, set[int]], lesson: Lesson
-) -> tuple[list[Bag], Floats]:
+def _read(pages: Sequence[Page], furniture: dict[str, set[int]], lesson: Lesson) -> tuple[list[Bag], Floats]:
+    def own(page: Page) -> Page:
+        blocks = furniture.get(page.host, set())
+        page = sites.without_site_name(sites.without_furniture(page, blocks), blocks)
+        # What is computed from a copy is freed with it, which many examples need.
+        return views.heeded(
+            Page(page.url, page.sections) if len(pages) > ridge.EXACT else page, lesson.weights
+        )
+
     bags: list[Bag] = []
     meanings = []
     for start in range(0, len(pages), CHUNK):
-        chunk = []
-        for page in pages[start : start + CHUNK]:
-            blocks = furniture.get(page.host, set())
-            own = sites.without_site_name(sites.without_furniture(page, blocks), blocks)
-            # What is computed from a copy is freed with it, which many examples need.
-            chunk.append(
-                views.heeded(
-                    own if len(pages) <= ridge.EXACT else Page(own.url, own.sections), lesson.weights
-                )
-            )
-        bags += [views.features(page, lesson.weights) for page in chunk]
+        chunk = list(map(own, pages[start : start + CHUNK]))
+        bags += _packed([views.features(page, lesson.weights) for page in chunk])
         meanings.append(views.meanings(chunk, lesson.table))
-    bags[examples:] = map(_topical, bags[examples:])
     return bags, np.concatenate(meanings)
+
+
+def _packed(bags: Sequence[Bag]) -> Iterator[Bag]:
+    """The same bags in two large arrays, whose memory can be used again once they are freed."""
+    edges = np.cumsum([len(bag.ids) for bag in bags[:-1]], dtype=int)
+    return map(Bag, *(np.split(np.concatenate(side), edges) for side in zip(*bags, strict=True)))
 
 
 def _topical(bag: Bag) -> Bag:
@@ -103,9 +104,20 @@ def _consume(bags: list[Bag], meanings: Floats, space: Space, shares: Floats) ->
     """The bags as blocks of rows. The list is emptied on the way, so that both are never held in full."""
     parts = []
     for span in ridge.blocks(len(bags)):
-        parts.append(space.rows(bags[: span.stop - span.start], meanings[span], shares))
-        del bags[: span.stop - span.start]
+        count = span.stop - span.start
+        parts.append(Rows(space.sparse(bags[:count], shares), meanings[span].reshape(count, -1)))
+        del bags[:count]
     return parts
+
+
+def _solve(parts: list[Rows], task: Task) -> tuple[NDArray[np.int32], ridge.Solution]:
+    """The solution, and for each feature its row there; that of a dropped feature is one past the last."""
+    kept = _telling_features(parts, task.targets)
+    rows = np.full(parts[0].sparse.shape[1], len(kept), np.int32)
+    rows[kept] = np.arange(len(kept))
+    for place, part in enumerate(parts):
+        parts[place] = Rows(part.sparse[:, kept], part.dense)
+    return rows, ridge.solve(parts, task.targets, task.penalties)
 
 
 def _telling_features(parts: Sequence[Rows], targets: Floats) -> NDArray[np.intp]:
@@ -116,6 +128,9 @@ def _telling_features(parts: Sequence[Rows], targets: Floats) -> NDArray[np.intp
     members = csr_array(targets > 0, dtype=np.float32)
     sizes = members.sum(axis=0) + 1
     spans = ridge.blocks(len(targets))
-    sums = sum(members[span].T @ rows.sparse for span, rows in zip(spans, parts, strict=True))
-    between = (1 / np.sqrt(sizes)) @ (sums * sums)
+    between = np.zeros(count, np.float32)
+    for first in range(0, len(sizes), CATEGORIES_AT_ONCE):
+        some = slice(first, first + CATEGORIES_AT_ONCE)
+        sums = sum(members[span, some].T.tocsr() @ it.sparse for span, it in zip(spans, parts, strict=True))
+        between += (1 / np.sqrt(sizes[some])) @ (sums * sums)
     return np.sort(np.argsort(-between)[:room])

@@ -10,7 +10,7 @@ from classifier.growth.terms import Rows
 
 # A cluster's worth is its size times the root of its distinctness, and for a missing category times the root
 # of its distance from every other. It must be worth a price for each page of the least size.
-PRICE = 0.19  # of a missing category: less finds more of them, and more that nobody missed
+PRICE = 0.2  # of a missing category: less finds more of them, and more that nobody missed
 PART_PRICE = 0.27  # of a part of a broad category
 WHOLE = 0.15  # the power of size added, so that a whole subject beats the sum of its halves
 EXAMPLE_DISCOUNT = 2.5  # in e-folds, for a cluster as full of examples as the pages at large
@@ -20,7 +20,7 @@ SHARP_PART = 0.2  # how much it then counts
 LARGEST_PART = 0.7  # of a broad category; a larger child would be its parent over again
 FRINGE = 0.75  # of the median member's similarity, which a page needs to join: less is fuller and less pure
 PART_FRINGE = 0.6  # the same for a part, whose pages have nowhere better to be
-ALIKE = 0.65  # the similarity from which two groups are halves of one subject
+ALIKE = 0.6  # the similarity from which two groups are halves of one subject
 HEAD_START = 0.03  # of an existing category, in similarity, when it competes for a page
 
 

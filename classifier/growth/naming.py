@@ -28,6 +28,7 @@ ACRONYM = 5  # letters at most
 UNNAMED = "Pages"
 
 _ARTICLES = ("a", "an", "the")
+_SUBJECTS = ("it", "they", "you", "we", "which", "that", "who", "can", "may", "will", "also")
 _CLAUSE = re.compile(r"[\u4e00-\u9fff]{5}|[\u3041-\u3096]")  # five Han characters, or Japanese grammar
 _LIST = re.compile(r"[,&]| and ")
 _MODIFIER_ENDINGS = ("ed", "ly", "ical", "onal", "ese", "ish", "ous", "ive", "able", "est")
@@ -87,7 +88,7 @@ def _candidate(key: Key, phrase: Phrase, telling: Callable[[int], float], counts
     each, text = [telling(id) for id in key], _spelling(phrase)
     # An edge word that all pages use is a function word, in a language for which there is no stop list.
     score = sum(phrase.pages.values()) ** 1.25 * max(each) ** 2 * (0.1 + min(each[0], each[-1])) ** 0.5
-    score *= _wholeness(phrase)
+    score *= _wholeness(phrase) * (phrase.spellings.total() / len(phrase.pages)) ** 0.25
     if not phrase.spaced:
         score *= min(len(key), 3) ** 0.5 * (NOT_A_NOUN if _CLAUSE.search(text) else 1)
         return _Candidate(score, key, text, phrase.pages, False)
@@ -107,10 +108,13 @@ def _wholeness(phrase: Phrase) -> float:
         for side in (phrase.before, phrase.after)
     )
     for counts in (before, after):  # what mostly has the same neighbour is part of a collocation
-        wholeness *= 1 - 0.8 * (max(counts, default=1) - 1) / uses
-    if phrase.spaced:  # another word follows an adjective, and an article a verb
+        wholeness *= 1 - 0.8 * ((max(counts, default=1) - 1) / uses) ** 2
+    if phrase.spaced:  # another word follows an adjective, and a verb has a subject or an object
         wholeness *= min((uses - sum(after) + 0.5) / (uses + 1), 0.6)
-        wholeness *= 1 - min(3 * sum(phrase.after[word] for word in _ARTICLES) / uses, 0.9)
+        as_verb = sum(map(phrase.after.__getitem__, _ARTICLES)) + sum(
+            map(phrase.before.__getitem__, _SUBJECTS)
+        )
+        wholeness *= 1 - min(3 * as_verb / uses, 0.9)
     return wholeness
 
 

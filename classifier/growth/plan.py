@@ -20,6 +20,7 @@ BROAD = 4.0  # times the root of the directory's size: the pages at which a cate
 MOST_MISSING = 0.33  # times that root: the most missing categories that one run adds
 MOST_PARTS = 20  # into which a category is divided at once
 INSIDE = 0.8  # the similarity to a category from which a group goes under it rather than beside it
+CHANCE_MARKS = 3  # clustering picks out one or two telling terms even where pages differ only by chance
 KINSHIP = 4  # the power of similarity with which categories vote on a group's branch: higher heeds fewer
 SAME = 0.8  # the similarity to a category that the user declined from which a group is that one again
 
@@ -88,7 +89,7 @@ class _Planner:
         """Whether a group is a chance piece of the category that holds most of it."""
         ((home, count),) = Counter(self.survey.filed[row] for row in members).most_common(1)
         has_rest = count > len(members) / 2 and len(self.homes[home]) - count >= self.smallest
-        return has_rest and home != ROOT and not self._family(members, home).marks(members)
+        return has_rest and home != ROOT and self._family(members, home).marks(members) < CHANCE_MARKS
 
     def _family(self, members: list[int], category: int) -> Scope:
         rows = {*members, *self.homes[category], *self.survey.examples.get(category, ())}

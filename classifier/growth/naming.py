@@ -15,7 +15,7 @@ from classifier.growth.terms import KeyTerm, Usage, vocabulary
 from classifier.page import Page
 from classifier.text import is_noise, words
 
-PAGES_READ = 24  # of a group; more give a steadier name, slowly
+PAGES_READ = 20  # of a group; more give a steadier name, slowly
 KEY_TERMS = 24  # a name holds one of this many best terms
 SHORTLIST = 30
 LENGTH_BONUS = 2.0  # for a phrase over a single word, which more pages will always have
@@ -54,17 +54,19 @@ def name_topic(pages: Sequence[Page], table: Table | None = None) -> str:
     # With nothing to compare with, a term is the subject if it is in titles and much repeated.
     titled = {id for content in usage.contents for id in name_terms(content.title)}
     stress = {term.id: term.weight**0.5 * (1 if term.id in titled else 0.7) for term in key_terms}
-    return next(iter(names(usage.contents, key_terms, lambda id: stress.get(id, 0), table)), UNNAMED)
+    found = names(usage.contents, vocabulary(usage.contents), key_terms, lambda id: stress.get(id, 0), table)
+    return found[0] if found else UNNAMED
 
 
 def names(
     pages: Sequence[Content],
+    counts: Counter[str],
     key_terms: Sequence[KeyTerm],
     telling: Callable[[int], float],
     table: Table | None = None,
 ) -> list[str]:
-    """Names for these pages, best first. `telling` says from 0 to 1 how far a term is theirs alone."""
-    phrases, counts = collect(pages, {term.id for term in key_terms} - name_terms(_VAGUE)), vocabulary(pages)
+    """Names for pages with these word counts, best first. `telling` says how far a term is theirs, up to 1."""
+    phrases = collect(pages, {term.id for term in key_terms} - name_terms(_VAGUE))
     least = 2 if len(pages) > 2 else 1
     found = (_candidate(key, it, telling, counts) for key, it in phrases.items() if len(it.pages) >= least)
     shortlist = sorted((it for it in found if it.score and 1 < len(it.text) <= MAX_LENGTH), reverse=True)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 from unicodedata import normalize
@@ -14,6 +15,7 @@ from classifier.growth.terms import term_id
 
 OPENING = 800  # characters of each body that are searched
 DEFINITION = 250  # the first of them, where a page says what kind of thing it is about
+PROMINENCE = 0.3, 0.9, 1.3  # of a phrase further on, in that definition, and in the title
 MAX_WORDS = 3
 MAX_CHARACTERS = 8  # in a script without spaces
 
@@ -48,7 +50,8 @@ def collect(pages: Sequence[Content], wanted: Set[int]) -> dict[Key, Phrase]:
     for number, page in enumerate(pages):
         body = page.text
         cut = body.find(" ", DEFINITION) if " " in body[DEFINITION : DEFINITION + 40] else DEFINITION
-        for text, prominence in ((body[cut:OPENING], 0.3), (body[:cut], 0.9), (page.title[:DEFINITION], 1.3)):
+        texts = body[cut:OPENING], body[:cut], page.title[:DEFINITION]
+        for text, prominence in zip(texts, PROMINENCE, strict=True):
             for use in _uses(normalize("NFKC", text), wanted):
                 phrase = phrases.get(use.key) or phrases.setdefault(use.key, Phrase(use.spaced))
                 phrase.pages[number] = prominence
@@ -65,7 +68,7 @@ def _uses(text: str, wanted: Set[int]) -> Iterator[_Use]:
 
 def _spaced(stretch: str, wanted: Set[int]) -> Iterator[_Use]:
     written = stretch.replace("-", "- ").split()
-    ids = [_term(word.rstrip("-")) for word in written]
+    ids = list(map(_term, written))
     if wanted.isdisjoint(ids):
         return
     around = [*map(str.lower, written), ""]
@@ -97,6 +100,7 @@ def _spans(hits: Sequence[bool], longest: int) -> list[tuple[int, int]]:
     })  # fmt: skip
 
 
+@lru_cache(maxsize=20_000)
 def _term(word: str) -> int:
     """A word's term, or 0 for what no name holds: stop words, numbers and identifiers."""
-    return 0 if word[0].isdigit() or "_" in word else term_id(word.lower())
+    return 0 if word[0].isdigit() or "_" in word else term_id(word.lower().rstrip("-"))

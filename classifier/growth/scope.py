@@ -10,7 +10,7 @@ from classifier.codes import Floats
 from classifier.embedding import Table
 from classifier.growth.naming import KEY_TERMS, PAGES_READ, names, restates
 from classifier.growth.survey import spaced_out
-from classifier.growth.terms import KeyTerm, Rows, Usage, spelled
+from classifier.growth.terms import KeyTerm, Rows, Usage, spelled, vocabulary
 
 SIGNIFICANT = 16  # the log-likelihood ratio of a term that marks a group; chance seldom reaches it
 LEAST_TERMS = 4  # that must: pages that merely share a word or a phrase are no subject
@@ -46,10 +46,11 @@ class Scope:
         alone = 1 - outside[used] / inside[used]
         telling = defaultdict(float, zip(self._usage.ids[used].tolist(), alone.tolist(), strict=True))
         read = [self._usage.contents[row] for row in spaced_out(members, PAGES_READ)]
-        found = names(read, key_terms, telling.__getitem__, self._table)
+        counts = vocabulary(read)
+        found = names(read, counts, key_terms, telling.__getitem__, self._table)
         if not found or restates(found[0], self._parent):
             return Description([], [])
-        return Description(found, [word for word, _ in spelled(key_terms, read)][:EVIDENCE_TERMS])
+        return Description(found, [word for word, _ in spelled(key_terms, counts)][:EVIDENCE_TERMS])
 
     def _key_terms(self, members: Sequence[int]) -> list[KeyTerm]:
         return self._usage.key_terms(np.array(members), self._shares(members)[1], KEY_TERMS)

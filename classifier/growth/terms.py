@@ -70,10 +70,9 @@ class Usage:
         ]
 
 
-def spelled(key_terms: Sequence[KeyTerm], contents: Sequence[Content]) -> list[tuple[str, float]]:
-    """Terms as these pages write them, with their weights. Numbers and single characters are left out."""
-    counts = vocabulary(contents)
-    spelling = {term_id(word): word for word in sorted(counts, key=counts.__getitem__)}
+def spelled(key_terms: Sequence[KeyTerm], counts: Counter[str]) -> list[tuple[str, float]]:
+    """Terms as a `vocabulary` most often writes them, with their weights. Numbers and single characters are left out."""
+    spelling = {term_id(word): word for word, _ in reversed(counts.most_common())}
     found = [(spelling.get(term.id, ""), round(term.weight, 3)) for term in key_terms]
     return [(word, weight) for word, weight in found if len(word) > 1 and not word[0].isdigit()]
 
@@ -94,7 +93,9 @@ def telling_words(pages: Sequence[Page], others: Sequence[Page], count: int) -> 
     usage = Usage.of([*pages, *others])
     inside, outside = np.split(np.arange(len(usage.contents)), [len(pages)])
     shares = (usage.spread(outside) / max(len(others), 1)).astype(np.float32)
-    return spelled(usage.key_terms(inside, shares, 3 * count), usage.contents[: len(pages)])[:count]
+    return spelled(usage.key_terms(inside, shares, 3 * count), vocabulary(usage.contents[: len(pages)]))[
+        :count
+    ]
 
 
 def _bag(page: Page, content: Content) -> tuple[Ids, NDArray[np.intp]]:

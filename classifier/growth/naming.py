@@ -65,7 +65,7 @@ def names(
     telling: Callable[[int], float],
     table: Table | None = None,
 ) -> list[str]:
-    """Names for pages with these word counts, best first. `telling` says how far a term is theirs, up to 1."""
+    """Names for pages with these word counts, best first. `telling` is how far a term is theirs alone."""
     phrases = collect(pages, {term.id for term in key_terms} - name_terms(_VAGUE))
     least = 2 if len(pages) > 2 else 1
     found = (_candidate(key, it, telling, counts) for key, it in phrases.items() if len(it.pages) >= least)

@@ -71,7 +71,7 @@ class Usage:
 
 
 def spelled(key_terms: Sequence[KeyTerm], counts: Counter[str]) -> list[tuple[str, float]]:
-    """Terms as a `vocabulary` most often writes them, with their weights. Numbers and single characters are left out."""
+    """Terms as they are most often written, with their weights, but no numbers or single characters."""
     spelling = {term_id(word): word for word, _ in reversed(counts.most_common())}
     found = [(spelling.get(term.id, ""), round(term.weight, 3)) for term in key_terms]
     return [(word, weight) for word, weight in found if len(word) > 1 and not word[0].isdigit()]

@@ -1,9 +1,9 @@
 """A user's examples: a folder tree, or JSON Lines with `categories`."""
 
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from unicodedata import normalize
 
 from classifier.errors import InputError
 from classifier.page import EXTRACTED, Example, Page
@@ -22,14 +22,20 @@ class Collection:
 
     tree: CategoryTree = field(default_factory=CategoryTree)
     skipped: int = 0
+    _spellings: dict[str, str] = field(default_factory=dict)
     _examples: dict[tuple[str, ...], Example] = field(default_factory=dict)
 
     @property
     def examples(self) -> list[Example]:
         return list(self._examples.values())
 
+    def category(self, path: str) -> int:
+        """A name keeps its first spelling, should it come again in full-width letters, say."""
+        names = split_path(_tidy(path))
+        return self.tree.add("/".join(self._spellings.setdefault(normalize("NFKC", it), it) for it in names))
+
     def add(self, reading: Reading, paths: list[str]) -> None:
-        ids = [id for path in paths if (id := self.tree.add(_tidy(path)))]
+        ids = [id for path in paths if (id := self.category(path))]
         if reading.page is None:
             self._skip(reading.source, reading.reason)
         elif not ids:
@@ -68,7 +74,7 @@ def read_examples(path: Path) -> Collection:
 def _folder(root: Path, collection: Collection) -> Iterator[tuple[Reading, list[str]]]:
     for path in walk(root):
         if path.is_dir():
-            collection.tree.add(_tidy(path.relative_to(root).as_posix()))  # even an empty one has a name
+            collection.category(path.relative_to(root).as_posix())  # even an empty one has a name
         else:
             yield read_file(path), ["/".join(path.relative_to(root).parent.parts)]
 
@@ -93,4 +99,4 @@ def _categories(reading: Reading) -> list[str]:
 
 def _tidy(path: str) -> str:
     """One spelling for a name, though macOS decomposes accents and a file name may not be text at all."""
-    return unicodedata.normalize("NFC", path.replace("\0", "").encode(errors="replace").decode())
+    return normalize("NFC", path.replace("\0", "").encode(errors="replace").decode())

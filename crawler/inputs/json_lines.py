@@ -64,7 +64,7 @@ def _parse(line: bytes) -> dict[str, object]:
 
 
 def _page(fields: Mapping[str, object]) -> Page:
-    if fields.get("html") is None and fields.get("text") is None:
+    if "html" not in fields and "text" not in fields:
         raise InputError("neither `html` nor `text` is given")
     html, text, url, title = (_text(fields, name) for name in ("html", "text", "url", "title"))
     if html:

@@ -12,6 +12,7 @@ from classifier.tree import CategoryTree
 PENALTY = 0.4  # against the views' shares, which are tuned, so this is only where tuning starts
 BALANCE = 0.5  # 0 lets every example count alike, 1 every category
 BARE_NAME = 15  # what likeness to the name counts for a category that has nothing else; more takes more pages
+EVENNESS = 0.3  # without examples, 0 makes all leaves equally likely, and 1 all siblings
 ECHO = 0.5  # of what one more example would add to its category's score, were scores plain sums
 
 # What each signal usually counts and how far that varies: a category's own score, the score of its
@@ -38,6 +39,7 @@ class Task:
             np.where(self._taught, counts + 1, typical + 1) / (typical + 1), dtype=np.float32
         )
         self._kinship = _kinship(categories, tree)
+        self._crowding = np.where(self._taught, 0, _crowding(categories, tree))
         self._gists = gist(meanings[: len(truth)])
         self._names = gist(meanings[len(truth) :])
         self._likeness = self._gists.sum(axis=0) / (len(truth) + 5) @ self._names.T
@@ -69,12 +71,20 @@ class Task:
     def extras(self, factors: Floats) -> tuple[Floats, Floats]:
         """The rest of the log odds: a matrix for a page's gist, and a bias."""
         by_name = np.where(self._taught, factors[3], BARE_NAME).astype(np.float32)
-        return self._names.T * by_name, factors[2] * self._sizes - by_name * self._likeness
+        return self._names.T * by_name, factors[2] * self._sizes - by_name * self._likeness - self._crowding
 
 
 def gist(meanings: Floats) -> Floats:
     """One vector for each page: the mean of its body's and its opening's."""
     return (meanings[:, 0] + meanings[:, 1]) / 2
+
+
+def _crowding(categories: Sequence[int], tree: CategoryTree) -> Floats:
+    """What to take from each category's log odds, lest a branch draw pages just by having many leaves."""
+    choices = [[len(tree.children(tree[step].parent)) for step in tree.lineage(id)] for id in categories]
+    logs = np.array([np.log(each).sum() for each in choices], np.float32)
+    centred: Floats = EVENNESS * (logs - logs.mean())
+    return centred
 
 
 def _kinship(categories: Sequence[int], tree: CategoryTree) -> Floats:

@@ -1,5 +1,6 @@
 """The ways in which the linear method looks at a page. Each view is normalised and weighted on its own."""
 
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from enum import IntEnum
 from zlib import crc32
@@ -178,7 +179,7 @@ def meanings(pages: Sequence[Page], table: Table | None) -> Floats:
 
 def _opening(page: Page, length: int) -> str:
     parts = page.title, page.sections[Section.DESCRIPTION][:length], page.sections[Section.BODY][:length]
-    return "\n".join(filter(None, parts))[:length]
+    return unicodedata.normalize("NFC", "\n".join(filter(None, parts))[:length])
 
 
 def _codes(text: str) -> Ids:

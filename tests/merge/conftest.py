@@ -1,0 +1,144 @@
+import shutil
+from contextlib import ExitStack
+
+import pytest
+
+from classifier.extract import read_html
+from classifier.page import Link
+from crawler import curation
+from crawler.filing import refile
+from crawler.frontier.queue import Frontier
+from crawler.growth import grow
+from crawler.judge import Judge
+from crawler.merging import merge
+from crawler.scope import Scope
+from crawler.sieve import Sieve
+from crawler.store.categories import given_category, load_tree
+from crawler.store.database import open_database, transaction
+from crawler.store.pages import page_id
+from crawler.store.seeds import EXAMPLE, add_example, add_seed
+from crawler.store.visits import DUPLICATE, add_page
+from crawler.urls import url_key
+from crawler.visit import Visit
+from tests import corpus
+
+TREE = {"birds": "Nature/Birds", "trees": "Nature/Trees", "trains": "Machines/Trains"}
+
+
+class File:
+    """A database that is filled through the crawl's own frontier and sieve, without the network."""
+
+    def __init__(self, path, db):
+        self.path, self.db = path, db
+
+    def mark(self, url, state, reason=None, score=0.0, parent=None):
+        frontier = Frontier(self.db, Scope(), delay=0)
+        if parent:
+            frontier.intake.add_links(frontier.intake.add(parent), [Link(url, "see also")])
+        entry = frontier.intake.add(url)
+        entry.score = score
+        frontier.ledger.mark(entry, state, reason)
+        frontier.flush()
+        return entry
+
+    def store(self, url, html, canonical=None):
+        visit = Visit(self.mark(url, "done"), url, page=read_html(html, url).page, canonical=canonical)
+        original = Sieve(self.db).admit(visit)
+        visit.excluded = DUPLICATE if original else None
+        add_page(self.db, visit, original)
+        return visit.entry.id
+
+    def seed(self, tree):
+        for topic, path in tree.items():
+            category = given_category(self.db, load_tree(self.db), path)
+            for number in range(1000, 1003):
+                id = self.store(f"http://{topic}.test/{number}", corpus.page(topic, number))
+                add_seed(self.db, id, category, EXAMPLE, named=True)
+                add_example(self.db, id, category)
+
+    def add(self, topic, numbers):
+        with transaction(self.db):
+            for number in numbers:
+                self.store(f"http://{topic}.test/{number}", corpus.page(topic, number))
+
+    def grow(self):
+        judge = Judge.train(self.db)
+        refile(self.db, judge)
+        return grow(self.db, judge)
+
+    def id(self, path):
+        return load_tree(self.db).find(path) if path else None
+
+    def edit(self, verb, path="", other=""):
+        match verb:
+            case "add":
+                curation.add_category(self.db, path, other)
+            case "rename":
+                curation.rename_category(self.db, self.id(path), other)
+            case "move":
+                curation.move_category(self.db, self.id(path), self.id(other))
+            case "merge":
+                curation.merge_categories(self.db, self.id(path), self.id(other))
+            case "remove":
+                curation.remove_category(self.db, self.id(path))
+            case "file":
+                curation.file_page(self.db, page_id(self.db, url_key(path)), self.id(other))
+
+    def query(self, sql, *parameters):
+        return self.db.execute(sql, parameters).fetchall()
+
+    def paths(self, origin=None):
+        sql = "select path from categories where origin = ifnull(?, origin) order by path"
+        return [path for (path,) in self.query(sql, origin)]
+
+    @property
+    def listed(self):
+        return dict(self.query("select url, category from directory"))
+
+    def where(self, topic):
+        return {path for url, path in self.listed.items() if f"//{topic}.test" in url}
+
+    def dump(self):
+        return list(self.db.conn.iterdump())
+
+
+@pytest.fixture
+def files(tmp_path):
+    """Makes a file with these seeds, or a copy of another file."""
+    with ExitStack() as stack:
+
+        def make(name, tree=TREE, like=None):
+            path = tmp_path / f"{name}.db"
+            if like:
+                like.query("pragma wal_checkpoint(truncate)")
+                shutil.copy(like.path, path)
+            is_new = not path.exists()
+            made = File(path, stack.enter_context(open_database(path, create=True)))
+            if is_new:
+                with transaction(made.db):
+                    made.seed(tree)
+            return made
+
+        yield make
+
+
+@pytest.fixture
+def merged(files, tmp_path):
+    """Merges, checks that the result is sound and that merging again changes nothing, and returns it."""
+
+    def run(*sources, into="merged", **options):
+        paths, target = [source.path for source in sources], tmp_path / f"{into}.db"
+        contributions = merge(paths, target, **options)
+        result = files(into)
+        result.conflicts = [conflict for it in contributions for conflict in it.conflicts]
+        assert result.query("pragma integrity_check") == [("ok",)]
+        assert {row[0] for row in result.query("pragma foreign_key_check")} == set()
+        assert result.query("select * from tally where count order by 1, 2") == result.query(
+            "select state, ifnull(reason, ''), count(*) from frontier group by 1, 2 order by 1, 2"
+        )
+        before = result.dump()
+        assert not any(it.changed for it in merge(paths, target, **options))
+        assert result.dump() == before
+        return result
+
+    return run

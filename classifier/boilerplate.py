@@ -45,7 +45,7 @@ def without_blocks(page: Page, blocks: Set[int]) -> Page:
     """The page less these blocks; the very same page if it has none of them."""
     if not blocks:
         return page
-    kept = {section: _strip(page.sections[section], blocks) for section in _STRIPPED}
+    kept: dict[Section, str] = {section: _strip(page.sections[section], blocks) for section in _STRIPPED}
     if all(len(text) == len(page.sections[section]) for section, text in kept.items()):
         return page
     return Page.build(page.url, {**page.sections, **kept}, page.links)

@@ -20,15 +20,18 @@ DESCRIPTION_LENGTH = 240
 
 _MISSING = re.compile(
     r"^\W*(?:error\W*)?404\b(?!\s*[a-z]{2}\b)|\b404\W*(?:error|page|not)|(?:^|page |file |\W\s)not found\b"
-    r"|(?:page|article|content|url)\b[^.\n]{0,50}(?:(?:not|n.t|cannot) (?:be )?(?:found|exist)|no longer (?:exists|av))"
-    r"|(?:not|n.t|cannot) find (?:the|that|this|what)\b[^.\n]{0,20}(?:page|looking)|^(?:nothing found|no such page)"
+    r"|(?:page|article|content|url)\b[^.\n]{0,50}(?:(?:not|n.t|cannot) (?:be )?(?:found|exist)"
+    r"|no longer (?:exists|av))"
+    r"|(?:not|n.t|cannot) find (?:the|that|this|what)\b[^.\n]{0,20}(?:page|looking)"
+    r"|^(?:nothing found|no such page)"
     r"|seite nicht gefunden|page (?:introuvable|non trouvée)|p[áa]gina n\w+ (?:encontrada|trovata)"
     r"|stránka (?:nebyla nalezena|nenalezena)|nie znaleziono strony|страница не найдена"
     r"|页面不存在|找不到.{0,4}页面|页面未找到|ページが見つかりません|صفحه.{0,20}(?:یافت|پیدا) نشد",
     re.MULTILINE,
 )
 _FOR_SALE = re.compile(
-    r"\b(?:domain|\w+\.[a-z]{2,6})(?: name)? (?:is|may be|might be) (?:for sale|parked|available for purchase)"
+    r"\b(?:domain|\w+\.[a-z]{2,6})(?: name)? (?:is|may be|might be) "
+    r"(?:for sale|parked|available for purchase)"
     r"|buy this domain|domain has expired|parked (?:free|domain)|domain parking"
 )
 _SIGN_IN = re.compile(

@@ -6,8 +6,9 @@ from contextlib import contextmanager
 
 from classifier.errors import InputError
 from classifier.features import vectors
-from classifier.junk import INDEX, is_index
+from classifier.junk import INDEX, NO_TEXT, is_index
 from classifier.methods import method_class
+from classifier.page import Place
 from classifier.relevance.links import LinkModel
 from classifier.relevance.space import profile
 from classifier.tables import open_table
@@ -39,13 +40,15 @@ class Crawl:
         options: Options,
         seeds: Sequence[Seed],
         *,
+        owns: Callable[[str], bool] | None = None,
         clock: Callable[[], float] = time.monotonic,
         link_model: LinkModel | None = None,
     ) -> None:
         self.db, self.options = db, options
         self.pages_before = rows.count_pages(db)
         self.pages = self.listed = self.unjudged = 0  # in this run
-        scope = Scope(() if options.hosts is None else typed_hosts(options.hosts), named_hosts(db))
+        hosts = get_setting(db, "hosts", ()) if options.hosts is None else typed_hosts(options.hosts)
+        scope = Scope(hosts, named_hosts(db))
         with transaction(db):
             _apply_options(db, options, scope)
             self.frontier = Frontier(
@@ -54,11 +57,13 @@ class Crawl:
                 delay=options.delay,
                 budget=options.max_pages,
                 min_score=options.min_score,
+                owns=owns,
                 clock=clock,
             )
             plant(db, self.frontier, seeds)
             focus = _focus(db, options.focus)
         self.frontier.only_seeds = True
+        self.has_tried_learning = False
         for host, until in get_setting(db, "resting", {}).items():
             self.frontier.hosts.rest(self.frontier.hosts[host], clock(), max(until - time.time(), 0))
         self.judge = Judge.untrained(db)
@@ -73,31 +78,41 @@ class Crawl:
         seeds = [seed for text in options.seeds for seed in read_seeds(text)]
         if not seeds and not options.db.exists():
             raise InputError("Give some seeds: example URLs, or a file of them.")
+        cls.check(options)
+        with open_database(options.db, create=True, exclusive=True) as db:
+            yield cls(db, options, seeds)
+
+    @classmethod
+    def check(cls, options: Options) -> None:
         _model_settings(options)
         if options.hosts is not None:
             typed_hosts(options.hosts)
-        with open_database(options.db, create=True, exclusive=True) as db:
-            yield cls(db, options, seeds)
+
+    @property
+    def is_spent(self) -> bool:
+        """Whether it was the budget that ended the run."""
+        return self.frontier.requests >= self.frontier.budget
 
     def advance(self) -> None:
         """Once the seeds are in, fit the first model and let the other links go."""
         frontier = self.frontier
         if frontier.only_seeds and not frontier.seeds_pending():
-            frontier.only_seeds = not self.learning.begin()
+            frontier.only_seeds, self.has_tried_learning = not self.learning.begin(), True
             frontier.flush()
 
     def wait(self) -> float | None:
         """Without a model no link can be chosen, so only seeds are then worth waiting for."""
-        is_stuck = self.frontier.only_seeds and not any(
-            host.best > 1 for host in self.frontier.hosts.with_links()
-        )
-        return None if is_stuck and not self.frontier.ledger.leased else self.frontier.wait()
+        frontier = self.frontier
+        is_stuck = frontier.only_seeds and self.has_tried_learning and not frontier.has_links()
+        return None if is_stuck else frontier.wait()
 
     def assess(self, visit: Visit) -> None:
         """Judge a page by its own text, and score its links."""
         self._sieve.strip(visit)
         if visit.page and not visit.excluded and is_index(visit.page):
             visit.excluded = INDEX
+        if visit.page and visit.excluded == NO_TEXT and visit.entry.score > 1:  # its frames stand for a seed
+            visit.listing = [link.url for link in visit.page.links if link.place is Place.PROSE]
         visit.filing = Filing(None, 0.0, self._guide.assess(visit))
 
     def extract(self, visit: Visit) -> None:

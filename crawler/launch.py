@@ -1,5 +1,6 @@
 """Runs a spider to its end, and turns the way that it ended into an error or a summary."""
 
+import logging
 from typing import Any
 
 from scrapy.crawler import AsyncCrawlerProcess, CrawlerProcessBase
@@ -24,6 +25,8 @@ def run_spider(
     if contact:
         agent = f"{crawler.settings['USER_AGENT'].partition(' ')[0]} (+{checked_contact(contact)})"
         crawler.settings.set("USER_AGENT", agent, priority="spider")
+    # Twisted logs a traceback for some bad certificates, whose failure is recorded like any other.
+    logging.getLogger("twisted").addFilter(lambda record: "verifying certificate" not in record.getMessage())
     process.crawl(crawler, **arguments)
     process.start()
     if process.bootstrap_failed:

@@ -24,7 +24,7 @@ MATURE = 3_000  # pages, after which the topic has settled and new pages need no
 
 class Learning:
     def __init__(self, db: Database, judge: Judge, guide: Guide, eagerness: float) -> None:
-        self._db, self._judge, self._guide, self._eagerness = db, judge, guide, eagerness
+        self._db, self._judge, self._guide, self.eagerness = db, judge, guide, eagerness
         self._next_review = 0.0
         self._next_growth = max(FIRST_GROWTH, count_pages(db) // 2)
 
@@ -56,9 +56,9 @@ class Learning:
             return False
         adopt_examples(self._db, self._judge)
         self.take_edits()
-        if self._eagerness and listed >= self._next_growth:
+        if self.eagerness and listed >= self._next_growth:
             self._next_growth = 2 * listed
-            grow(self._db, self._judge, self._eagerness, final=False)
+            grow(self._db, self._judge, self.eagerness, final=False)
         self._review(total)
         return True
 
@@ -71,14 +71,14 @@ class Learning:
         self.take_edits()
         total, before = count_pages(db), get_setting(db, "finished", {"pages": 0, "growth": None})
         outdated = get_setting(db, "outdated_pages", 0)
-        now = {"pages": total, "growth": self._eagerness}
+        now = {"pages": total, "growth": self.eagerness}
         if now == before and not outdated:
             return
         judge.refit_topic(db)
         judge.save_topic(db)
         refile(db, judge, until=max(outdated, MATURE if before["pages"] < MATURE else 0))
-        if self._eagerness:
-            grow(db, judge, self._eagerness)
+        if self.eagerness:
+            grow(db, judge, self.eagerness)
         set_setting(db, "outdated_pages", 0)
         set_setting(db, "finished", now)
 

@@ -30,7 +30,10 @@ PARAMETERS: list[click.Parameter] = [
         help="The file that holds everything. Running again continues it.",
     ),
     click.Option(["--max-pages"], type=click.IntRange(0), default=1000, help="Requests in this run."),
-    click.Option(["--hosts"], help="Only these hosts and their subdomains, comma-separated."),
+    click.Option(
+        ["--hosts"],
+        help="Only these hosts and their subdomains, comma-separated. The database remembers them; `any` lifts the limit.",
+    ),
     click.Option(["--delay"], type=Number(0), default=1.0, help="Least seconds between requests to a host."),
     click.Option(
         ["--min-score"], type=Number(0, 1), default=MIN_SCORE, help="Links that score lower are not fetched."
@@ -41,7 +44,7 @@ PARAMETERS: list[click.Parameter] = [
     click.Option(["--weights"], help="Section weights, such as title=6,body=1."),
     click.Option(["--growth"], type=Number(0), default=1.0, help="How eagerly categories grow; 0 is never."),
     click.Option(["--contact"], envvar="WEBGROVE_CONTACT", help="A URL or address for the user agent."),
-    click.Option(["--redis"], envvar="WEBGROVE_REDIS", help="The URL of the server that workers share."),
+    click.Option(["--redis"], help="The URL of the server that workers share."),
     click.Option(["--worker"], help="This worker's place among them, such as 2/8."),
 ]
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from classifier.errors import InputError
-from classifier.junk import NO_TEXT
 from classifier.page import Link, Place
 from classifier.tree import ROOT, SLASH
 from crawler.frontier.queue import Frontier
@@ -48,8 +47,6 @@ def unfold(db: Database, frontier: Frontier, visit: Visit) -> None:
     """Put the URLs of a sitemap or feed, or the frames of a seed, in its place."""
     source, intake = visit.entry, frontier.intake
     links = [Link(url, LISTED, place=Place.LIST) for url in visit.listing]
-    if visit.page and visit.excluded == NO_TEXT and source.score > 1:
-        links = [link for link in visit.page.links if link.place is Place.PROSE]
     if not links:
         return
     entries, _ = intake.add_links(source, links)
@@ -57,8 +54,9 @@ def unfold(db: Database, frontier: Frontier, visit: Visit) -> None:
     if source.score > 1 and source.depth < 3:
         count = LISTED_SITEMAPS if links[0].url.endswith((".xml", ".gz")) else LISTED_EXAMPLES
         roles = store.seeds_leading_to(db, source.id)
-        for entry in entries[:: max(len(entries) // count, 1)][:count]:
-            intake.add_seed(entry.url)
+        own = [url for url in visit.listing if host_of(url)]
+        for url in own[:: max(len(own) // count, 1)][:count]:
+            entry = intake.add_seed(url)
             for category, role in roles:
                 store.add_seed(db, entry.id, category, role, named=False)
 
@@ -72,7 +70,7 @@ def adopt_examples(db: Database, judge: Judge) -> None:
             from classifier.growth.naming import name_topic
 
             tree = load_tree(db)
-            name = name_topic(list(judge.pages(db, bare).values())).replace("/", SLASH)
+            name = name_topic(list(judge.pages(db, bare).values()), judge.table).replace("/", SLASH)
             store.set_unnamed_category(db, tree.child(ROOT, name) or add_category(db, tree, ROOT, name))
             new = store.new_examples(db)
         if adopted := [(page, category) for page, category in new if category]:

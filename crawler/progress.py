@@ -46,7 +46,7 @@ class Progress:
         crawl, frontier = self._crawl, self._crawl.frontier
         judged = crawl.pages - crawl.unjudged
         parts = [
-            f"{frontier.requests:,}/{frontier.budget:,.0f} requests",
+            f"{frontier.requests:,}/{crawl.options.max_pages:,} requests",
             counted(crawl.pages, "page"),
             f"{crawl.listed / judged:.0%} on topic" if judged else "seeds first",
             f"{count_waiting(crawl.db):,} waiting",

@@ -1,4 +1,4 @@
-"""Name resolution that refuses private addresses, at the moment of connecting so that no trick of DNS helps."""
+"""Refuses private addresses at the moment of connecting, so that no trick of DNS gets round it."""
 
 from typing import Any, Self
 

@@ -12,6 +12,7 @@ from crawler.urls import MAX_URL_LENGTH
 
 NOT_WEB, TOO_LONG, HAS_LOGIN = "not http or https", "URL too long", "URL holds a login"
 OUTSIDE, PRIVATE = "outside hosts", "private address"
+ANY = "any"
 
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 
@@ -63,6 +64,8 @@ def is_private(host: str) -> bool:
 
 def typed_hosts(text: str) -> tuple[str, ...]:
     """Host names from a comma-separated list, in which people also paste URLs, ports and `*.`."""
+    if text.strip() == ANY:
+        return ()
     hosts = []
     for name in filter(None, re.split(r"[,\s]+", text)):
         bare = name.rpartition("://")[2].removeprefix("*").removeprefix(".")
@@ -72,5 +75,5 @@ def typed_hosts(text: str) -> tuple[str, ...]:
         except ValueError:
             raise InputError(f"hosts: {name!r} is not a host name. Expected one like example.org.") from None
     if not hosts:
-        raise InputError("hosts is empty. Name some, or leave it out to allow any public host.")
+        raise InputError(f"hosts is empty. Name some, or say {ANY} for any public host.")
     return tuple(hosts)

@@ -45,7 +45,8 @@ def tree_lines(rows: Sequence[TreeRow]) -> Iterator[str]:
 def status_lines(status: Status) -> Iterator[str]:
     categories = counted(status.categories, "category", "categories")
     grown = f" ({status.grown:,} grown)" if status.grown else ""
-    yield f"Listed:       {status.listed:,} of {counted(status.pages, 'page')}, from {counted(status.hosts, 'host')}"
+    pages, hosts = counted(status.pages, "page"), counted(status.hosts, "host")
+    yield f"Listed:       {status.listed:,} of {pages}, from {hosts}"
     yield f"Tree:         {categories}{grown}"
     if status.unlisted:
         yield f"Left out:     {_reasons(status.unlisted)}"
@@ -62,7 +63,10 @@ def say_summary(crawl: "Crawl") -> None:
     say_problems(db)
     say(_ending(crawl, status))
     where = "" if str(crawl.options.db) == DEFAULT_DB else f" --db {shlex.quote(str(crawl.options.db))}"
-    say(f"Browse the directory with: webgrove serve{where}")
+    if crawl.options.worker:
+        say("Combine the workers' files with: webgrove merge FILE…")
+    else:
+        say(f"Browse the directory with: webgrove serve{where}")
 
 
 def say_problems(db: Database) -> None:
@@ -80,7 +84,7 @@ def _ending(crawl: "Crawl", status: Status) -> str:
     from crawler.scope import OUTSIDE
 
     made = f"Made {counted(crawl.frontier.requests, 'request')}"
-    if status.waiting and crawl.frontier.requests >= crawl.frontier.budget:
+    if status.waiting and crawl.is_spent:
         return f"{made}, as many as max_pages allows. Run the same command to continue."
     if not status.categories:
         return f"{made}. No seed had text to learn from: try pages that are articles on your topic."
@@ -94,7 +98,7 @@ def _ending(crawl: "Crawl", status: Status) -> str:
 def _reasons(counts: Mapping[str, int]) -> str:
     common = Counter(counts).most_common()
     rest = sum(count for _, count in common[SHOWN:])
-    return ", ".join(f"{count:,} {reason}" for reason, count in common[:SHOWN] + [("other", rest)] if count)
+    return ", ".join(f"{count:,} {reason}" for reason, count in [*common[:SHOWN], ("other", rest)] if count)
 
 
 def _say_some(lines: Sequence[str]) -> None:

@@ -14,7 +14,7 @@ MAX_URL_LENGTH = 2_000
 _NOISE = r"utm_\w+|(?:fb|g|d|ms|y|tw)cl[k]?id|[gw]braid|mc_[ce]id|igshid|_ga|_gl|_hs\w+|mkt_tok"
 _SESSION = r"(?:php|j|asp)?sess(?:ion)?_?id\w*|cfid|cftoken|oscsid|zenid"
 _NOISE_PARAMETER = re.compile(rf"(?:{_NOISE}|{_SESSION})=|s(?:id)?=[0-9a-f]{{32}}$", re.IGNORECASE)
-_PATH_SESSION = re.compile(rf";(?:{_SESSION})=[^/;]*", re.IGNORECASE)
+_PATH_SESSION = re.compile(rf";(?:{_SESSION})=[^/;?]*", re.IGNORECASE)
 _ESCAPABLE = re.compile(r"%[0-9a-fA-F]{2}|[^\w/%.~=&?+-]")
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))", re.IGNORECASE)
 

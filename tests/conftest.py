@@ -2,6 +2,7 @@ import os
 import sqlite3
 import subprocess
 import sys
+import time
 from contextlib import closing
 
 import pytest
@@ -12,6 +13,13 @@ os.environ["WEBGROVE_TABLE"] = "none"
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 COMMAND = [sys.executable, "-m", "crawler"]
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.002)
 
 
 @pytest.fixture

@@ -4,10 +4,12 @@ import random
 from html import escape
 
 TOPICS = {
-    "birds": """bird owl sparrow finch heron falcon nest egg feather wing beak plumage flock migration songbird
-        chick perch warbler thrush swallow talon roost fledgling wader gull clutch moult aviary pigeon duck""",
-    "trees": """tree oak birch pine maple beech bark leaf branch trunk root sapling canopy acorn conifer timber
-        forest woodland twig bud willow cedar spruce foliage deciduous evergreen grove elm sap bough""",
+    "birds": """bird owl sparrow finch heron falcon nest egg feather wing beak plumage flock migration
+        songbird chick perch warbler thrush swallow talon roost fledgling wader gull clutch moult aviary pigeon
+        duck""",
+    "trees": """tree oak birch pine maple beech bark leaf branch trunk root sapling canopy acorn conifer
+        timber forest woodland twig bud willow cedar spruce foliage deciduous evergreen grove elm sap
+        bough""",
     "stars": """star comet planet galaxy orbit telescope nebula asteroid moon eclipse astronomer constellation
         supernova quasar meteor solar lunar cosmic observatory pulsar saturn jupiter mars zenith parallax""",
     "trains": """train locomotive railway steam carriage station track signal platform diesel boiler freight
@@ -17,23 +19,8 @@ TOPICS = {
     "cooking": """recipe oven flour butter sauce onion garlic simmer bake roast soup pastry dough spice pan
         dinner salad cheese pepper stew dessert sugar whisk kitchen noodles""",
 }
-FILLER = [
-    "often",
-    "usually",
-    "common",
-    "large",
-    "small",
-    "early",
-    "known",
-    "found",
-    "seen",
-    "several",
-    "every",
-    "local",
-    "good",
-    "long",
-    "new",
-]
+_FILLER = "often usually common large small early known found seen several every local good long new"
+FILLER = _FILLER.split()
 
 
 def text(topic, number, sentences=8):

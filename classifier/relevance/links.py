@@ -18,7 +18,8 @@ WIDTH = 10
 
 MENU_WEIGHT = 0.2  # a link that stands on every page says little about any of them
 FADING = 0.5  # of the trail, at each off-topic page that it passes through
-TRAIL_WORTH = 0.1  # the score of the only link on an on-topic page, if nothing else speaks for it
+# A fresh trail adds just enough to keep a link from the default pruning, and no more, to keep the order.
+TRAIL_WORTH, TRAIL_MOST = 0.1, 0.0051
 FILE_WORTH = 0.02  # what is left of the score of a link that looks like an image or a download
 
 _FILE = re.compile(
@@ -63,7 +64,7 @@ class LinkModel:
             + self.harvest * harvest
         )
         is_file = np.array([_FILE.search(url, len(url) - 6) is not None for url in urls], bool)
-        scores: Floats = np.minimum(expit(odds) + TRAIL_WORTH * column[TRAIL], 1)
+        scores: Floats = np.minimum(expit(odds) + np.minimum(TRAIL_WORTH * column[TRAIL], TRAIL_MOST), 1)
         return np.where(is_file, scores * FILE_WORTH, scores)
 
 
@@ -81,7 +82,7 @@ def gather(
     evidence[:, MENU] = places == Place.NAVIGATION
     evidence[:, TRAIL] = max(relevance, FADING * trail) / out_of**0.4
     if len(prose := np.flatnonzero(places == Place.PROSE)):
-        evidence[prose, CONTEXT] = compass.passages([links[row].context for row in prose])
+        evidence[prose, CONTEXT] = compass.passages([links[row].context for row in prose.tolist()])
     evidence[places == Place.NAVIGATION] *= MENU_WEIGHT
     return evidence
 

@@ -14,7 +14,7 @@ from crawler.frontier.queue import Frontier
 from crawler.judge import Judge
 from crawler.store.categories import page_counts
 from crawler.store.examples import load_examples
-from crawler.store.frontier import Entry
+from crawler.store.frontier import UNJUDGED, Entry
 from crawler.store.visits import standing
 from crawler.visit import Visit
 
@@ -22,7 +22,6 @@ SAMPLE = 300  # crawled pages that the topic is fitted on while the crawl runs
 CHANGE = 0.3  # in the opinion of a page, that is worth passing on to its links
 REVISIONS = 20  # pages whose links one review revises at most
 REMEMBERED = 20_000  # pages whose links' fortunes are followed
-UNJUDGED = 0.05  # the score of a link that is found before there is a model
 HELD = 2_000  # pages whose links wait in memory for the first model
 MIN_BALANCE = (
     0.4  # of the score of a link from the most crowded category: less evens out more, and finds less

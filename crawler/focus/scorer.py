@@ -4,6 +4,7 @@ import heapq
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from classifier.codes import Floats
 from classifier.page import Link
@@ -45,13 +46,21 @@ class Scorer:
         )
         known = _unpack(entries)
         evidence = model.combined(known, new)
-        better = np.flatnonzero((new[:, BEST] > known[:, BEST] + 0.1) | ~known.any(axis=1)).tolist()
+        better = np.flatnonzero(_is_better(known, new)).tolist()
         for row in better:
             entry = entries[row]
             entry.parent_id, entry.depth = source.id, source.depth + 1
             entry.anchor = links[row].anchor or entry.anchor
         evidence[better, NAME] = self._names([entries[row] for row in better])
         self._rate(entries, evidence)
+
+    def merge(self, entries: list[Entry], packed: list[bytes]) -> None:
+        """Take in evidence that was gathered elsewhere."""
+        if entries:
+            known, new = _unpack(entries), _rows(packed)
+            evidence = model.combined(known, new)
+            evidence[:, NAME] = np.where(_is_better(known, new), new[:, NAME], known[:, NAME])
+            self._rate(entries, evidence)
 
     def revise(self, source_id: int, before: float, after: float) -> None:
         """Pass a new opinion of a page on to its links."""
@@ -96,6 +105,15 @@ class Scorer:
         self._frontier.intake.rate(entries, self._scores(entries, evidence))
 
 
+def _is_better(known: Floats, new: Floats) -> NDArray[np.bool_]:
+    """Where the new link is the first, or from a clearly better page; it then gives the URL its name."""
+    is_better: NDArray[np.bool_] = (new[:, BEST] > known[:, BEST] + 0.1) | ~known.any(axis=1)
+    return is_better
+
+
 def _unpack(entries: Sequence[Entry]) -> Floats:
-    packed = bytearray().join([entry.evidence or _NO_EVIDENCE for entry in entries])
-    return np.frombuffer(packed, np.float32).reshape(-1, WIDTH)
+    return _rows([entry.evidence or _NO_EVIDENCE for entry in entries])
+
+
+def _rows(packed: list[bytes]) -> Floats:
+    return np.frombuffer(bytearray().join(packed), np.float32).reshape(-1, WIDTH)

@@ -1,6 +1,6 @@
 """How URLs enter the frontier: as seeds, as links and as redirects."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from classifier.page import Link
 from crawler.frontier.hosts import SEED_SCORE
@@ -12,18 +12,23 @@ from crawler.urls import MAX_URL_LENGTH, clean_url, host_of, url_key
 
 MAX_REDIRECTS = 10
 NOFOLLOW, TRAP, WEAK, LOOP = "nofollow", "trap", "below min_score", "redirect loop"
+ELSEWHERE = "another worker's"
 
 _NO_DOCUMENT = ("javascript:", "mailto:", "tel:", "sms:", "about:")
 
 
 class Intake:
-    def __init__(self, ledger: Ledger, scope: Scope, traps: Traps, min_score: float) -> None:
+    def __init__(
+        self, ledger: Ledger, scope: Scope, traps: Traps, min_score: float, owns: Callable[[str], bool] | None
+    ) -> None:
         self._ledger, self._scope, self._traps, self.min_score = ledger, scope, traps, min_score
+        self._owns = owns  # whether a host is this worker's, if there are several
+        self.outgoing: dict[int, Entry] = {}  # by key: links worth fetching on the hosts of others
 
     def add(self, url: str) -> Entry:
         """The entry of a cleaned URL, new if need be."""
         key = url_key(url)
-        return self._ledger.find([key]).get(key) or self._create(key, url)
+        return self._ledger.find([key]).get(key) or self.create(key, url)
 
     def add_seed(self, url: str) -> Entry:
         """Put a URL before all links. One that failed or was refused gets another chance."""
@@ -32,7 +37,7 @@ class Intake:
             end = self._ledger.get(end.target_id)
         if end.state != DONE:
             end.score, end.attempts, end.family = SEED_SCORE, 0, None
-            self._admit(end)
+            self.admit(end)
         return entry
 
     def add_links(self, source: Entry, links: Iterable[Link]) -> tuple[list[Entry], list[Link]]:
@@ -43,14 +48,14 @@ class Intake:
         entries, open_links, leads_on = [], [], False
         for key, link in distinct.items():
             if (entry := known.get(key)) is None:
-                entry = self._create(key, link.url)
+                entry = self.create(key, link.url)
                 entry.parent_id, entry.anchor, entry.depth = source.id, link.anchor, source.depth + 1
                 entry.family = steps.family(link.url)
-                if link.nofollow and entry.state == WAITING:
+                if link.nofollow and self.is_open(entry):
                     self._ledger.mark(entry, SKIPPED, NOFOLLOW)
                 leads_on |= entry.family is None and entry.state == WAITING and link.place < 2
-            elif entry.reason == NOFOLLOW and not link.nofollow:
-                self._admit(entry)
+            elif not link.nofollow:
+                self.reconsider(entry)
             self._ledger.links.append((source.id, entry.id, link.anchor, link.place.value))
             if not link.nofollow and self.is_open(entry):
                 entries.append(entry)
@@ -61,13 +66,28 @@ class Intake:
 
     def is_open(self, entry: Entry) -> bool:
         """Whether new evidence may still move this entry."""
-        return entry.state in (WAITING, PRUNED) and entry.score <= 1 and entry.key not in self._ledger.leased
+        is_live = entry.state in (WAITING, PRUNED) or entry.reason == ELSEWHERE
+        return is_live and entry.score <= 1 and entry.key not in self._ledger.leased
+
+    def reconsider(self, entry: Entry) -> None:
+        """One page's nofollow does not bind another that links without it."""
+        if entry.reason == NOFOLLOW:
+            self.admit(entry)
+
+    def refusal(self, entry: Entry) -> str | None:
+        refusal = self._scope.refusal(entry.url, entry.host)
+        return refusal or (ELSEWHERE if self._owns and not self._owns(entry.host) else None)
 
     def rate(self, entries: Sequence[Entry], scores: Iterable[float], prune: bool = True) -> None:
         """Give entries their scores, pruning the weak and reviving those that have grown strong."""
         for entry, score in zip(entries, scores, strict=True):
             entry.score = score
-            if prune and score < self.min_score:
+            is_weak = prune and score < self.min_score
+            if entry.reason == ELSEWHERE:
+                self._ledger.mark(entry, SKIPPED, ELSEWHERE)
+                if not is_weak:
+                    self.outgoing[entry.key] = entry
+            elif is_weak:
                 self._ledger.mark(entry, PRUNED, WEAK)
             else:
                 self._ledger.mark(entry, WAITING)
@@ -82,10 +102,10 @@ class Intake:
 
     def add_redirect(self, source: Entry, url: str) -> None:
         """A redirect is a link that inherits its source's standing."""
-        target = self.add(clean_url(url))
         if source.redirects >= MAX_REDIRECTS:
             self._ledger.mark(source, FAILED, f"more than {MAX_REDIRECTS} redirects")
             return
+        target = self.add(clean_url(url))
         if self._leads_to(target, source):
             # Sites set a cookie and send the visitor back, so one more try is due.
             if target.attempts > 1:
@@ -101,28 +121,31 @@ class Intake:
                 target.parent_id, target.anchor, target.depth = source.id, source.anchor, source.depth
                 target.family, target.evidence = source.family, source.evidence
             target.score, target.redirects = max(target.score, source.score), source.redirects + 1
-            self._admit(target)
+            self.admit(target)
 
     def ask_again(self, entry: Entry) -> None:
         """Queue once more whatever this entry ended at, for a caller that keeps no pages."""
         if entry.state == DONE and entry.attempts < MAX_REDIRECTS:
             entry.target_id = None
-            self._admit(entry)
+            self.admit(entry)
 
     def _leads_to(self, entry: Entry, end: Entry) -> bool:
         while entry.id != end.id and entry.target_id:
             entry = self._ledger.get(entry.target_id)
         return entry.id == end.id
 
-    def _create(self, key: int, url: str) -> Entry:
+    def create(self, key: int, url: str) -> Entry:
         entry = self._ledger.create(key, url[: MAX_URL_LENGTH + 1], host_of(url))
-        if refusal := self._scope.refusal(url, entry.host):
+        if refusal := self.refusal(entry):
             self._ledger.mark(entry, SKIPPED, refusal)
         return entry
 
-    def _admit(self, entry: Entry) -> None:
-        refusal = self._scope.refusal(entry.url, entry.host)
+    def admit(self, entry: Entry) -> None:
+        """Let an entry wait, unless it is out of scope or another worker's."""
+        refusal = self.refusal(entry)
         self._ledger.mark(entry, SKIPPED if refusal else WAITING, refusal)
+        if refusal == ELSEWHERE and entry.score <= 1:  # every worker has the seeds already
+            self.outgoing[entry.key] = entry
 
 
 def _by_key(links: Iterable[Link]) -> dict[int, Link]:

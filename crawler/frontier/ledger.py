@@ -19,6 +19,10 @@ class Ledger:
         self._tally: Counter[tuple[str, str | None]] = Counter()
         self._last_id = self._last_written = rows.last_id(db)
 
+    @property
+    def has_changes(self) -> bool:
+        return bool(self._changed or self.links)
+
     def find(self, keys: Collection[int]) -> dict[int, Entry]:
         changed, leased = self._changed, self.leased
         found = {key: entry for key in keys if (entry := changed.get(key) or leased.get(key))}

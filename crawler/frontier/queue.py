@@ -13,7 +13,7 @@ from crawler.frontier.robots import Inquiry, Robots, Rules
 from crawler.frontier.traps import Traps
 from crawler.scope import PRIVATE, Scope
 from crawler.store import frontier as rows
-from crawler.store.database import Database
+from crawler.store.database import Database, transaction
 from crawler.store.frontier import DEFERRED, DONE, FAILED, SKIPPED, WAITING, Entry
 from crawler.urls import host_of, split_url
 from crawler.visit import Trouble, Visit
@@ -39,16 +39,18 @@ class Frontier:
         delay: float,
         budget: float = math.inf,
         min_score: float = 0.0,
+        owns: Callable[[str], bool] | None = None,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self.scope, self.budget, self.clock = scope, budget, clock
         self.requests = 0
         self.only_seeds = False
         self.appraise: Callable[[Entry], float] = lambda entry: entry.score  # its worth as of now
+        self.before_flush: Callable[[], None] = lambda: None  # to write more in the same transaction
         self.ledger = Ledger(db)
         self.hosts = Hosts(delay)
         self._traps = Traps(rows.family_sizes(db), rows.count_pages(db))
-        self.intake = Intake(self.ledger, scope, self._traps, min_score)
+        self.intake = Intake(self.ledger, scope, self._traps, min_score, owns)
         self._robots = Robots()
         self._retries: list[tuple[float, int]] = []  # when, and the key of a lease that is held till then
         self._sent: list[tuple[float, Entry]] = []
@@ -72,9 +74,16 @@ class Frontier:
 
     def wait(self) -> float | None:
         """Seconds until time alone may give `next` something; None if only an answer can."""
+        return None if self.requests >= self.budget else self._next_chance()
+
+    def has_links(self) -> bool:
+        """Whether there is anything left to request, budget or no budget."""
+        if self.only_seeds:
+            return any(host.best > 1 for host in self.hosts.with_links()) or bool(self._retries)
+        return self._next_chance() is not None or any(self.hosts.coming(self.clock()))
+
+    def _next_chance(self) -> float | None:
         now = self.clock()
-        if self.requests >= self.budget:
-            return None
         times = [self.hosts.next_ready_at(), self._retries[0][0] if self._retries else None]
         if host := self.hosts.best_ready(now):
             times.append(now + (BRIEF / 2 if self._must_wait(host, now) else 0))
@@ -108,7 +117,7 @@ class Frontier:
         """Lease the host's best link, or learn something that changes which one that is."""
         entry, runner_up = self._two_best(host)
         if entry is None or entry.score < host.best * STALE or (host.best > 1 >= entry.score):
-            self.hosts.set_best(host, entry and entry.score)
+            self.hosts.set_best(host, entry.score if entry else None)
             return None
         origin = split_url(entry.url)[0]
         rules = self._robots.rules(origin, now)
@@ -123,7 +132,7 @@ class Frontier:
         self._traps.spend(entry.family)
         self._sent.append((now, entry))
         self.ledger.leased[entry.key] = entry
-        self.hosts.set_best(host, runner_up and runner_up.score)
+        self.hosts.set_best(host, runner_up.score if runner_up else None)
         return entry
 
     def _two_best(self, host: Host) -> tuple[Entry | None, Entry | None]:
@@ -138,8 +147,8 @@ class Frontier:
 
     def _passes(self, entry: Entry, rules: Rules | None) -> bool:
         """The last checks before a request. An entry that fails one is marked with the reason."""
-        if refusal := self.scope.refusal(entry.url, entry.host):
-            self.ledger.mark(entry, SKIPPED, refusal)
+        if self.intake.refusal(entry):
+            self.intake.admit(entry)
         elif not self._traps.allows(entry.family):
             self.ledger.mark(entry, SKIPPED, TRAP)
         elif rules and rules.unreachable:
@@ -202,8 +211,13 @@ class Frontier:
             self.ledger.mark(entry, SKIPPED if visit.reason == PRIVATE else FAILED, visit.reason)
 
     def flush(self) -> None:
+        if not self.ledger.has_changes:
+            return
+        with transaction(self.ledger.db):
+            self.before_flush()
+            changed = self.ledger.flush()
         best: dict[str, float] = {}
-        for entry in self.ledger.flush():
+        for entry in changed:
             if entry.state == WAITING and entry.score >= best.get(entry.host, 0):
                 best[entry.host] = entry.score
         for name, score in best.items():

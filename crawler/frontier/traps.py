@@ -11,9 +11,11 @@ SHARE = 0.02  # of the crawl's requests, on top of that
 REWARD = 1  # request for each page of the family that leads to something new outside it
 DEEP = 7  # folders; honest paths seldom keep growing past this
 
-_DIGITS = re.compile(r"\d+")
-_MONTHS = re.compile(
-    r"(?<![a-z])(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}(?![a-z])", re.I
+_WORD = re.compile(r"[^\W\d_]+")
+_CALENDAR_WORDS = re.compile(
+    r"(?<![a-z])(?:(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)(?:[a-z]{0,3}(?:ary|ber)|ch|il|e|y|ust)?"
+    r"|year|month|week|day|date|view)(?![a-z])",
+    re.IGNORECASE,
 )
 _DATE = re.compile(
     r"(?<!\d)(?:19|2[01])\d\d(?:[-/_.]\d\d?|[-/]?[01]\d[-/]?[0-3]\d)(?:$|[/&?T.])(?!\d{3})"
@@ -22,32 +24,35 @@ _DATE = re.compile(
 )
 
 
-def shape(url: str) -> str:
-    """What is left of a URL when its numbers are taken out."""
-    origin, rest = split_url(url)
-    return origin + _DIGITS.sub("#", _MONTHS.sub("#", rest))
+def _wording(url: str) -> set[str]:
+    """The words of a URL's path and query, but for those that a calendar is made of."""
+    return set(_WORD.findall(_CALENDAR_WORDS.sub("", split_url(url)[1])))
 
 
 class Steps:
     """Judges the links of one page."""
 
     def __init__(self, source: Entry, is_repeat: bool = False) -> None:
-        self._family = source.family
+        self._family = source.family or ""
         self._address, _, self._query = source.url.partition("?")
         self._folder = self._address[: self._address.rfind("/") + 1]
         self._origin = split_url(source.url)[0] + "/"
+        self._is_repeat = is_repeat
         self._is_dated = bool(_DATE.search(source.url, len(self._origin) - 1))
-        self._shape = shape(source.url) if self._is_dated or is_repeat else None
+        self._wording = _wording(source.url)
 
     def family(self, url: str) -> str | None:
         """The family of a link that looks as if the server made it up from this page's address."""
         if not url.startswith(self._origin):
             return None
         address, _, query = url.partition("?")
-        if query and address == self._address and (self._family or self._query_grows(query)):
-            return self._family or f"{address}?*"
-        if self._shape and shape(url) == self._shape:
-            return self._family or self._shape
+        if query and address == self._address and (self._family.endswith("?*") or self._query_grows(query)):
+            return f"{address}?*"
+        is_next_date = self._is_dated and _DATE.search(url, len(self._origin) - 1)
+        if (is_next_date and _wording(url) <= self._wording) or (
+            self._is_repeat and _wording(url) == self._wording
+        ):
+            return self._family or f"{self._origin}#{' '.join(sorted(self._wording))[:100]}"
         if address.startswith(self._folder) and len(address) > len(self._address):
             return self._path_family(address)
         return None
@@ -64,8 +69,12 @@ class Steps:
         steps = address[len(self._origin) :].split("/")
         words = [step for step in steps if step and not step.isdigit()]
         repeats = len(words) - len(set(words))
-        if self._family or repeats > 1 or (extends and (len(steps) > DEEP or len(steps[-1]) > 150)):
-            return self._family or f"{self._origin}{steps[0][:30]}/*"
+        if (
+            self._family.endswith("/*")
+            or repeats > 1
+            or (extends and (len(steps) > DEEP or len(steps[-1]) > 150))
+        ):
+            return f"{self._origin}{steps[0][:30]}/*"
         return None
 
 

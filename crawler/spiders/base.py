@@ -36,12 +36,12 @@ class FrontierSpider(Spider):
     async def start(self) -> AsyncIterator[Any]:
         """Seeds are in the frontier like any other link, so there are no start requests."""
         self.stop_on_signals()
-        for nothing in ():
+        for nothing in list[Request]():
             yield nothing
 
     def next_request(self) -> Request | None:
         task = None if self.error else self.frontier.next()
-        return task and self.request(task)
+        return self.request(task) if task else None
 
     def wait(self) -> float | None:
         """Seconds until it is worth asking for a request again; None if nothing is left to wait for."""

@@ -23,7 +23,8 @@ def add_category(
     """Add a category to both the database and the tree."""
     path = name if parent == ROOT else f"{tree.path(parent)}/{name}"
     (id,) = db.execute(
-        "insert into categories (parent_id, name, path, origin, evidence) values (?, ?, ?, ?, ?) returning id",
+        """insert into categories (parent_id, name, path, origin, evidence)
+        values (?, ?, ?, ?, ?) returning id""",
         [parent or None, name, path, origin, json.dumps(evidence, ensure_ascii=False) if evidence else None],
     ).fetchone()
     tree.insert(Category(id, parent, name, origin=origin))

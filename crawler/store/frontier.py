@@ -17,6 +17,8 @@ WAITING, DEFERRED, PRUNED, SKIPPED, FAILED, DONE = (
     "done",
 )
 
+UNJUDGED = 0.05  # the score of a link that no model has seen
+
 
 @dataclass(slots=True, eq=False)
 class Entry:
@@ -113,13 +115,16 @@ def insert_links(db: Database, links: Iterable[tuple[int, int, str, int]]) -> No
 
 def reopen(db: Database, reasons: Collection[str], min_score: float, pruned_reason: str) -> None:
     """Start a run: what was put off or refused for these reasons waits again, under today's `min_score`."""
+    db.execute(  # links that were out of scope were never scored
+        """update frontier set state = 'deferred', score = iif(evidence is null, max(score, ?), score)
+        where state = 'skipped' and reason in (select value from json_each(?))""",
+        [UNJUDGED, json.dumps(list(reasons))],
+    )
     changed = db.execute(
         """update frontier set
             state = iif(score < :least, 'pruned', 'waiting'), reason = iif(score < :least, :pruned, null)
-        where state = 'deferred'
-            or state = 'skipped' and reason in (select value from json_each(:reasons))
-            or state = iif(score < :least, 'waiting', 'pruned')""",
-        {"least": min_score, "reasons": json.dumps(list(reasons)), "pruned": pruned_reason},
+        where state = 'deferred' or state = iif(score < :least, 'waiting', 'pruned')""",
+        {"least": min_score, "pruned": pruned_reason},
     ).rowcount
     if changed:
         recount(db)

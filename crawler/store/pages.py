@@ -20,6 +20,11 @@ class Filing(NamedTuple):
     relevance: float
 
 
+class Filed(NamedTuple):
+    category: int | None
+    pinned: bool
+
+
 def page_id(db: Database, key: int) -> int | None:
     """The page that the URL with this key (see `crawler.urls.url_key`) gave, after any redirects."""
     row = db.execute(
@@ -70,7 +75,8 @@ def file_pages(db: Database, filings: Iterable[tuple[int, Filing]]) -> None:
 
 def sample_ids(db: Database, count: int) -> list[int]:
     """A fair sample of the pages that only models have judged. It changes little as the crawl grows."""
-    sql = "select id from pages where excluded is null and not pinned order by id * 2654435761 % 4294967291 limit ?"
+    sql = """select id from pages where excluded is null and not pinned
+        order by id * 2654435761 % 4294967291 limit ?"""
     return [id for (id,) in db.execute(sql, [count])]
 
 
@@ -87,8 +93,8 @@ def describe_pages(db: Database, descriptions: Iterable[tuple[str, int]]) -> Non
     db.conn.executemany("update pages set description = ?1 where id = ?2 and description != ?1", descriptions)
 
 
-def categories_of(db: Database, until: int | None) -> dict[int, int | None]:
-    """Where each page that a model may refile is filed now."""
-    sql = """select id, category_id from pages
-        where excluded is null and not pinned and sequence <= ifnull(?, sequence) order by sequence desc"""
-    return dict(db.execute(sql, [until]))
+def filed_pages(db: Database, until: int | None) -> dict[int, Filed]:
+    """Where each page that is no junk is filed now, the latest first."""
+    sql = """select id, category_id, pinned from pages
+        where excluded is null and sequence <= ifnull(?, sequence) order by sequence desc"""
+    return {id: Filed(category, bool(pinned)) for id, category, pinned in db.execute(sql, [until])}

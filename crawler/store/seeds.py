@@ -50,7 +50,8 @@ def new_examples(db: Database) -> list[tuple[int, int | None]]:
     """Fetched seeds, as page and category, that are not yet examples and that the user has not corrected."""
     return db.execute(
         f"""{_HOPS}, due (seed, page_id, category_id) as (
-            select seed, pages.id, ifnull(seeds.category_id, (select category_id from given_paths where path = ''))
+            select seed, pages.id,
+                ifnull(seeds.category_id, (select category_id from given_paths where path = ''))
             from hops join seeds on seeds.id = seed join pages on pages.id = hops.id
             where role = 'example' and ifnull(excluded, '') in ('', 'noindex', 'duplicate', 'index page')
         ) select page_id, category_id from due where not exists (

@@ -25,5 +25,5 @@ def save_model(db: Database, name: str, data: bytes) -> None:
 
 
 def count_edit(db: Database) -> None:
-    """Note that the tree, the examples or the way of learning from them changed, so models are out of date."""
+    """Note that the tree, the examples or the way of learning changed, so the models are out of date."""
     set_setting(db, "edits", get_setting(db, "edits", 0) + 1)

@@ -40,6 +40,11 @@ STATEMENTS = [
     count integer not null,
     primary key (state, reason)
 ) without rowid""",
+    """create table outbox ( -- messages for other workers, until Redis has them
+    id integer primary key,
+    worker integer not null,
+    message text not null -- JSON
+)""",
     """create table seeds (
     id integer primary key,
     url_id integer not null references frontier (id),

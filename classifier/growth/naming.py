@@ -22,7 +22,8 @@ LENGTH_BONUS = 2.0  # for a phrase over a single word, which more pages will alw
 PLURAL_BONUS = 1.5  # what pages also speak of in the plural is a kind of thing, as categories are
 PLURAL_SHARE = 0.1  # of a word's uses, for that
 NOT_A_NOUN = 0.3  # what is left of the score of a phrase that ends like an English adjective or verb
-NARROW = 0.6  # a name that covers a smaller share of the pages gets a second half, if one covers the rest
+NARROW = 0.55  # a name that a smaller share of the pages use is joined with others, which cover more
+MOST_JOINED = 3
 MAX_LENGTH = 30
 ACRONYM = 5  # letters at most
 UNNAMED = "Pages"
@@ -90,9 +91,10 @@ def _candidate(key: Key, phrase: Phrase, telling: Callable[[int], float], counts
     each, text = [telling(id) for id in key], _spelling(phrase)
     # An edge word that all pages use is a function word, in a language for which there is no stop list.
     score = sum(phrase.pages.values()) ** 1.25 * max(each) ** 2 * (0.1 + min(each[0], each[-1])) ** 0.5
-    score *= _wholeness(phrase) * (phrase.spellings.total() / len(phrase.pages)) ** 0.25
+    score *= _wholeness(phrase)
     if not phrase.spaced:
-        score *= min(len(key), 3) ** 0.5 * (NOT_A_NOUN if _CLAUSE.search(text) else 1)
+        score *= (min(len(key), 3) * phrase.spellings.total() / len(phrase.pages)) ** 0.5
+        score *= NOT_A_NOUN if _CLAUSE.search(text) else 1
         return _Candidate(score, key, text, phrase.pages, False)
     plural = _plural(text, counts)
     score *= LENGTH_BONUS if len(key) > 1 else 1 if text.isupper() else min(len(text) / 4, 1)
@@ -151,15 +153,19 @@ def _by_meaning(candidates: Sequence[_Candidate], pages: Sequence[Content], tabl
 
 
 def _completed(first: _Candidate, candidates: Sequence[_Candidate], count: int) -> str:
-    """A narrow name joined with a like one that covers other pages, as in "Painters & composers"."""
-    if len(first.pages) < NARROW * count:
-        for second in candidates:
-            added = len(second.pages.keys() - first.pages.keys())
-            alike = second.plural == first.plural and second.score > first.score / 2
-            apart = added >= max(count / 4, len(second.pages) / 2) and set(first.key).isdisjoint(second.key)
-            if alike and apart and len(first.text + second.text) <= MAX_LENGTH:
-                return f"{first.text} & {second.text}"
-    return first.text
+    """A narrow name joined with like ones that cover other pages, as in "Painters & composers"."""
+    texts, covered, used = [first.text], set(first.pages), set(first.key)
+    for other in candidates:
+        if len(covered) >= NARROW * count or len(texts) == MOST_JOINED:
+            break
+        added = other.pages.keys() - covered
+        alike = other.plural == first.plural and other.score > first.score / 2
+        apart = len(added) >= max(len(covered) / 3, len(other.pages) / 2) and used.isdisjoint(other.key)
+        if alike and apart and len("".join([*texts, other.text])) <= MAX_LENGTH:
+            texts.append(other.text)
+            covered |= added
+            used.update(other.key)
+    return " & ".join(filter(None, [", ".join(texts[:-1]), texts[-1]]))
 
 
 def _capitalised(text: str) -> str:

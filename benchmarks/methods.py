@@ -1,6 +1,7 @@
 """Accuracy and CPU time of each method on ten public tasks, beside TF-IDF with scikit-learn's LinearSVC."""
 
 import time
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from statistics import fmean
@@ -43,10 +44,12 @@ def ours(task: Task, method: str, table: str) -> str:
     fit = partial(Model.fit, tree=task.tree, method=method, table=open_table(table))
     result = evaluate(fit, [(task.known, task.unseen)])
     precision, recall = result.hierarchical()
+    unstopped = replace(result, answers=[it._replace(filed=it.best) for it in result.answers]).hierarchical()
     return (
         f"{result.accuracy:.1%}, {result.training_seconds:.1f} s, {1000 * result.classifying_seconds:.1f} ms;"
         f" calibration error {result.calibration_error:.3f};"
         f" path precision {precision:.1%}, recall {recall:.1%}"
+        f" (never stopping at a parent, {unstopped[0]:.1%} and {unstopped[1]:.1%})"
     )
 
 

@@ -22,8 +22,13 @@ def read_warc(path: Path) -> Iterator[Reading]:
         try:
             for record in WARCIterator(file):
                 url = record.rec_headers.get_header("WARC-Target-URI", "").strip("<>")
-                if record.rec_type in _CONTENTS and is_web(url):
-                    yield _read_record(record, url)
+                reading = _read_record(record, url) if record.rec_type in _CONTENTS and is_web(url) else None
+                while record.raw_stream.read(MAX_SIZE):
+                    pass
+                if record.raw_stream.limit:  # bytes that the record promised and does not have
+                    raise EOFError
+                if reading:
+                    yield reading
         except (ArchiveLoadFailed, EOFError, AttributeError, zlib.error):
             yield Reading(str(path), reason="not a WARC file, or damaged from here on", fault=Fault.MALFORMED)
 

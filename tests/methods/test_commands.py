@@ -10,8 +10,10 @@ from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
 from classifier.errors import InputError
+from classifier.methods import DEFAULT_METHOD, METHODS
 from classifier.weights import parse_weights
 from crawler.inputs.examples import read_examples
+from crawler.inputs.warc import read_warc
 from crawler.training import train_database
 from tests import corpus
 
@@ -71,6 +73,16 @@ def test_every_kind_of_input_gives_its_results_in_order(webgrove, folder, site, 
     assert "binary" in found[1]["error"]
     assert found[3]["id"] == 7
     assert "error" not in found[4]
+
+
+def test_archive_that_is_cut_short_says_so(tmp_path):
+    head = (
+        "WARC/1.0\r\nWARC-Type: resource\r\nWARC-Target-URI: http://a.example/\r\nContent-Length: {}\r\n\r\n"
+    )
+    (tmp_path / "a.warc").write_bytes(f"{head.format(4)}owls\r\n\r\n{head.format(900)}oaks".encode())
+    whole, cut = read_warc(tmp_path / "a.warc")
+    assert whole.page.title == "owls"
+    assert "damaged" in cut.reason
 
 
 def test_bad_line_keeps_its_place_and_sets_the_status(webgrove, folder):
@@ -162,3 +174,11 @@ def test_evaluate_compares_methods_and_draws_the_confusions(webgrove, folder, tm
     assert linear["confusions"] == [{"category": "Trains", "filed_in": "Nature/Birds", "pages": 1}]
     assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
     assert "1  Trains     Nature/Birds" in webgrove("evaluate", folder, "--method", "linear").stdout
+
+
+@pytest.mark.parametrize("method", [name for name in METHODS if name != DEFAULT_METHOD])
+def test_crawl_can_use_a_papers_method(site, crawl, method):
+    birds, trains = (corpus.add_section(site, topic, 5) for topic in ("birds", "trains"))
+    seeds = [(site.url(path), path.split("/")[1]) for path in birds[:3] + trains[:3]]
+    listed = crawl(seeds, "--method", method, "--growth", 0).listed
+    assert (listed[birds[4]], listed[trains[4]]) == ("birds", "trains")

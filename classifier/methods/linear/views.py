@@ -112,6 +112,7 @@ def usual_shares(weights: Mapping[Section, float]) -> Floats:
     shares = np.array([_SHARES[view] for view in View], np.float32)
     for section, views in _FOLLOWERS.items():
         shares[list(views)] *= weights.get(section, 0) / DEFAULT_WEIGHTS[section]
+    shares *= sum(_SHARES.values()) / shares.sum()  # so that large weights do not undo the regularisation
     return shares
 
 

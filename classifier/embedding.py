@@ -8,6 +8,7 @@ import numpy as np
 from safetensors.numpy import load_file
 from scipy.sparse import csr_array
 from tokenizers import Tokenizer
+from tokenizers.models import WordPiece
 
 from classifier.codes import Codebook, Floats, unit
 from classifier.text import words
@@ -19,6 +20,7 @@ class Table:
         self.rows = rows
         self._tokenizer = tokenizer
         self._unknown = {tokenizer.token_to_id(token) for token in ("[UNK]", "<unk>")}
+        self._pieces = tokenizer.model.tokenize if isinstance(tokenizer.model, WordPiece) else None
         self.tokens = Codebook(self._tokenize)
 
     @classmethod
@@ -41,12 +43,18 @@ class Table:
     def _tokenize(self, word: str) -> list[int]:
         if word.isdigit():
             return []
-        ids = self._tokenizer.encode(word, add_special_tokens=False).ids
+        if self._pieces and word.isascii():  # normalising would take most of the time, and change nothing
+            ids = [token.id for token in self._pieces(word)]
+        else:
+            ids = self._tokenizer.encode(word, add_special_tokens=False).ids
         return [id for id in ids if id not in self._unknown]
 
     def embed(self, texts: Iterable[str]) -> Floats:
         """One unit vector for each short text; zero for a text with no known token."""
-        ids, offsets = self.tokens.rows(map(words, texts))
+        return self.embed_split(map(words, texts))
+
+    def embed_split(self, texts: Iterable[Iterable[str]]) -> Floats:
+        ids, offsets = self.tokens.rows(texts)
         counts = csr_array((np.ones(len(ids), np.float32), ids, offsets), (len(offsets) - 1, len(self.rows)))
         return unit(counts @ self.rows)
 

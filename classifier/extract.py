@@ -1,42 +1,32 @@
-"""From HTML to sections and links, in one walk of the tree."""
+"""From HTML to sections and links, in one pass over the tree."""
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import accumulate, islice
+from functools import cache
+from importlib.resources import files
 
 from ada_url import join_url
 from lxml import etree
 
 from classifier.markup import parse
+from classifier.menus import menus
 from classifier.page import Link, Page, Place, Section
 
 MAX_LINKS = 10_000
 CONTEXT = 70  # characters kept on either side of a link
+PROSE = 25  # of them, with which a link stands in prose and not in a list
 MAX_ANCHOR = 200
 MAX_TITLE = 300
 
-_UNSEEN = "script style template svg math select textarea button object audio video canvas noembed datalist"
-_BLOCKS = """address article blockquote body br caption center dd details dialog div dl dt fieldset figcaption
-    figure form hr legend li main ol p pre section summary table td th tr ul"""
-_SKIP, _BLOCK, _HEADING, _EMPHASIS, _ANCHOR, _MENU, _BANNER, _HEAD, _EMBEDDED = range(1, 10)
-_KINDS = {
-    **dict.fromkeys(_UNSEEN.split(), _SKIP),
-    **dict.fromkeys(_BLOCKS.split(), _BLOCK),
-    **dict.fromkeys(["h1", "h2", "h3", "h4", "h5", "h6"], _HEADING),
-    **dict.fromkeys(["b", "strong", "em", "i", "dfn"], _EMPHASIS),
-    **dict.fromkeys(["nav", "aside", "footer", "menu", "noscript"], _MENU),
-    **dict.fromkeys(["title", "meta", "link", "base", "input"], _HEAD),
-    **dict.fromkeys(["frame", "iframe", "area"], _EMBEDDED),
-    "a": _ANCHOR,
-    "header": _BANNER,
+# The marks that flatten.xsl leaves.
+_BLOCK, _LINK, _FIELD, _LINK_END = "\ufdd0", "\ufdd7", "\ufdd8", "\ufdd9"
+_SPANS = {
+    Section.H1: re.compile("\ufdd1([^\ufdd1\ufdd2]{0,1000})"),
+    Section.HEADINGS: re.compile("\ufdd3([^\ufdd3\ufdd4]{0,1000})"),
+    Section.EMPHASIS: re.compile("\ufdd5([^\ufdd0\ufdd5\ufdd6]*)"),
 }
-_MENU_ROLES = frozenset(["navigation", "banner", "contentinfo", "complementary", "dialog", "search", "menu"])
-_MENU_NAME = re.compile(
-    r"(?<![a-z])(?:nav|navbar|navigation|navheader|navfooter|menu|footer|sidebar|breadcrumbs?"
-    r"|cookies?(?=[-_ ]?(?:banner|bar|consent|notice|law|popup))|consent|gdpr)(?![a-z])"
-)
-_CONTAINERS = frozenset(["div", "ul", "section", "table", "ol", "p"])
+_INLINE_MARKS = "\ufdd1\ufdd2\ufdd3\ufdd4\ufdd5\ufdd6\ufdd7\ufdd8\ufdd9"
+_MARKS = re.compile("[\ufdd0-\ufdd9]")
 _REFRESH = re.compile(r"""\s*(\d+)[\d.]*\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
 
 
@@ -54,161 +44,88 @@ class Document:
 def read_html(html: str, url: str = "", agent: str = "webgrove") -> Document:
     """Read a page as a browser would show it, leaving navigation out of its text but not of its links."""
     root = parse(html)
-    walk = _Walk(root, trust_markup=True)
-    if not walk.blocks and walk.menu_length:  # an unclosed <nav>, or a wrapper that is called "menu"
-        walk = _Walk(root, trust_markup=False)
-    return walk.document(url, agent)
+    head = _read_head(root, agent)
+    base = _resolve(url, head["base"]) or url if "base" in head else url
+    navigation = menus(root)
+    sections, links = _read_body(root, navigation, "webgrove-menu")
+    if navigation and not sections[Section.BODY]:  # an unclosed <nav>, or a wrapper that is called "menu"
+        sections, links = _read_body(root, navigation, "div")
+    sections[Section.TITLE] = head.get("title", "")[:MAX_TITLE]
+    sections[Section.DESCRIPTION] = head.get("description") or head.get("og:description", "")
+    sections[Section.KEYWORDS] = head.get("keywords", "")
+    resolved = {href: _resolve(base, href) for href in {link[0] for link in links}} if url else {}
+    absolute = [Link(to, *rest) for href, *rest in links if (to := resolved.get(href))]  # type: ignore[arg-type]
+    refresh = _REFRESH.match(head.get("refresh", ""))
+    return Document(
+        Page.build(url, sections, tuple(absolute)),
+        head["robots"],
+        _resolve(base, head["canonical"]) if "canonical" in head else None,
+        _resolve(base, refresh[2]) if refresh and len(refresh[1]) == 1 else None,
+        "password" in head,
+    )
 
 
-class _Walk:
-    """Collects blocks of text, and the links in each, in document order."""
-
-    def __init__(self, root: etree._Element, trust_markup: bool) -> None:
-        self.blocks: list[str] = []
-        self.menu_length = 0
-        self._trust_markup = trust_markup
-        self._marked: dict[Section, list[str]] = {
-            section: [] for section in (Section.H1, Section.HEADINGS, Section.EMPHASIS, Section.ANCHORS)
-        }
-        self._head: list[etree._Element] = []
-        self._links: list[tuple[str, str, str, Place, bool]] = []
-        self._pieces: list[str] = []  # of the block being read
-        self._block_links: list[tuple[etree._Element, int, int]] = []  # with their first and last piece
-        self._in_menu = False
-        for top in (root, *root.itersiblings()):
-            self._read(top)
-        self._end_block()
-
-    def _read(self, root: etree._Element) -> None:
-        # Recursion would be neater, but pages nest deeper than Python's stack.
-        pieces, kinds = self._pieces, _KINDS
-        stack = []
-        children = iter((root,))
-        while True:
-            for element in children:
-                tag = element.tag
-                kind = kinds.get(tag, 0) if tag.__class__ is str else _SKIP
-                if kind in (_SKIP, _HEAD, _EMBEDDED):
-                    self._note(element, kind)
-                    if text := element.tail:
-                        pieces.append(text)
-                    continue
-                if kind and kind != _ANCHOR and kind != _EMPHASIS:
-                    if pieces or self._block_links:
-                        self._end_block()
-                    if not self._in_menu and self._is_menu(element, tag, kind):
-                        self._in_menu, kind = True, _MENU
-                    elif kind != _HEADING:
-                        kind = _BLOCK
-                stack.append((element, kind, children, len(self.blocks), len(pieces)))
-                if text := element.text:
-                    pieces.append(text)
-                children = iter(element)
-                break
-            else:
-                if not stack:
-                    return
-                element, kind, children, first_block, first_piece = stack.pop()
-                if kind:
-                    self._leave(element, kind, first_block, first_piece)
-                if text := element.tail:
-                    pieces.append(text)
-
-    def _note(self, element: etree._Element, kind: int) -> None:
-        if kind == _HEAD:
-            self._head.append(element)
-        elif kind == _EMBEDDED and (href := element.get("src") or element.get("href")):
-            place = Place.PROSE if element.tag == "frame" else Place.NAVIGATION
-            self._links.append((href, element.get("title") or element.get("alt") or "", "", place, False))
-
-    def _is_menu(self, element: etree._Element, tag: str, kind: int) -> bool:
-        if kind == _MENU:
-            named = True
-        elif kind == _BANNER:
-            named = next(element.iterancestors("article", "main"), None) is None
-        elif tag in _CONTAINERS:
-            names = f"{element.get('class', '')} {element.get('id', '')}"
-            named = (len(names) > 3 and _names_menu(names)) or element.get("role") in _MENU_ROLES
-        else:
-            return False
-        return named and self._trust_markup and not _holds_content(element, kind)
-
-    def _leave(self, element: etree._Element, kind: int, first_block: int, first_piece: int) -> None:
-        if kind == _ANCHOR:
-            self._block_links.append((element, first_piece, len(self._pieces)))
-        elif kind == _EMPHASIS:
-            if not self._in_menu and (text := _tidy("".join(self._pieces[first_piece:]))):
-                self._marked[Section.EMPHASIS].append(text)
-        else:
-            if self._pieces or self._block_links:
-                self._end_block()
-            if kind == _MENU:
-                self._in_menu = False
-            elif kind == _HEADING and len(self.blocks) > first_block:
-                section = Section.H1 if element.tag == "h1" else Section.HEADINGS
-                self._marked[section].append(" ".join(self.blocks[first_block : first_block + 3]))
-
-    def _end_block(self) -> None:
-        pieces = self._pieces
-        raw = "".join(pieces)
-        if self._block_links:
-            self._place_links(raw)
-        pieces.clear()
-        if self._in_menu:
-            self.menu_length += len(raw)
-        elif raw and not raw.isspace():
-            self.blocks.append(_tidy(raw))
-
-    def _place_links(self, raw: str) -> None:
-        offsets = [0, *accumulate(map(len, self._pieces))]
-        spans = [(a, offsets[min(first, last)], offsets[last]) for a, first, last in self._block_links]
-        self._block_links.clear()
-        is_prose = len(raw.strip()) > 1.5 * sum(end - start for _, start, end in spans) + 20
-        place = Place.NAVIGATION if self._in_menu else Place.PROSE if is_prose else Place.LIST
-        for element, start, end in spans:
-            if (href := element.get("href")) is None or href.startswith("#"):
-                continue
-            anchor = _tidy(raw[start:end])[:MAX_ANCHOR] or _label(element)
-            context = f"{raw[max(start - CONTEXT, 0) : start]} {raw[end : end + CONTEXT]}" if is_prose else ""
-            rel = element.get("rel")
-            self._links.append((href, anchor, context, place, rel is not None and _is_nofollow(rel)))
-            if anchor and not self._in_menu:
-                self._marked[Section.ANCHORS].append(anchor)
-
-    def document(self, url: str, agent: str) -> Document:
-        head = _read_head(self._head, agent)
-        base = _resolve(url, head["base"]) or url if "base" in head else url
-        sections = {section: "\n".join(lines) for section, lines in self._marked.items()} | {
-            Section.TITLE: head.get("title", "")[:MAX_TITLE],
-            Section.DESCRIPTION: head.get("description") or head.get("og:description", ""),
-            Section.KEYWORDS: head.get("keywords", ""),
-            Section.BODY: "\n".join(self.blocks),
-        }
-        resolved = {href: _resolve(base, href) for href, *_ in self._links[:MAX_LINKS]} if url else {}
-        links = tuple(Link(to, *rest) for href, *rest in self._links if (to := resolved.get(href)))  # type: ignore[arg-type]
-        refresh = _REFRESH.match(head.get("refresh", ""))
-        return Document(
-            Page.build(url, sections, links),
-            head["robots"],
-            _resolve(base, head["canonical"]) if "canonical" in head else None,
-            _resolve(base, refresh[2]) if refresh and len(refresh[1]) == 1 else None,
-            "password" in head,
-        )
+@cache
+def _flatten() -> etree.XSLT:
+    stylesheet = etree.XML(files(__package__).joinpath("flatten.xsl").read_bytes())
+    return etree.XSLT(stylesheet, access_control=etree.XSLTAccessControl.DENY_ALL)
 
 
-def _read_head(elements: list[etree._Element], agent: str) -> dict[str, str]:
+_RawLink = tuple[str, str, str, Place, bool]
+
+
+def _read_body(
+    root: etree._Element, navigation: list[etree._Element], menu_tag: str
+) -> tuple[dict[Section, str], list[_RawLink]]:
+    for element in navigation:
+        element.tag = menu_tag
+    first, *parts = str(_flatten()(root)).split(_LINK)
+    cells = [found for part in parts if len(found := part.split(_FIELD, 4)) == 5]
+    # Menu links leave nothing in the text. The others keep their marks, to show where they stand.
+    pieces = [text.partition(_LINK_END)[2] if kind == "menu" else _LINK + text for kind, *_, text in cells]
+    text = _tidy(first + "".join(pieces))
+    sections = {section: _lines(_plain("\n".join(span.findall(text)))) for section, span in _SPANS.items()}
+    sections[Section.BODY] = "\n".join(filter(None, map(str.strip, _plain(text).split(_BLOCK))))
+    links = _read_links(cells[:MAX_LINKS], text)
+    sections[Section.ANCHORS] = "\n".join(
+        [link[1] for link in links if link[0] and link[1] and link[3] != Place.NAVIGATION]
+    )
+    return sections, [link for link in links if link[0] and link[0][0] != "#"]
+
+
+def _read_links(cells: list[list[str]], text: str) -> list[_RawLink]:
+    """`text` has a mark at the start of each link that is not in a menu."""
+    links, start = [], -1
+    for kind, href, rel, label, rest in cells:
+        anchor = rest.partition(_LINK_END)[0]
+        anchor = _tidy(anchor if anchor.isascii() else _MARKS.sub(_space_for_block, anchor)) or _tidy(label)
+        place, context = Place.NAVIGATION, ""
+        if kind != "menu":
+            start = text.find(_LINK, start + 1)
+            end = text.find(_LINK_END, start, start + 10 * MAX_ANCHOR) + 1 or start
+            before = text[max(start - CONTEXT, 0) : start].rpartition(_BLOCK)[2]
+            after = text[end : end + CONTEXT].partition(_BLOCK)[0]
+            place = Place.PROSE if len(before) + len(after) >= PROSE or kind == "frame" else Place.LIST
+            if place is Place.PROSE:
+                context = _MARKS.sub("", f"{before} {after}")
+        links.append((href.strip(), anchor[:MAX_ANCHOR], context, place, bool(rel) and _is_nofollow(rel)))
+    return links
+
+
+def _read_head(root: etree._Element, agent: str) -> dict[str, str]:
     """The first value of each piece of metadata, and the robots directives all together."""
     head, robots = {}, []
-    for element in reversed(elements):
+    for element in reversed(list(root.iter("title", "meta", "link", "base", "input"))):
         tag, get = element.tag, element.get
         if tag == "meta":
             name = (get("name") or get("property") or get("http-equiv") or "").strip().lower()
             if name in ("robots", "x-robots-tag", agent):
                 robots.append(get("content", ""))
-            elif name in ("description", "og:description", "keywords", "refresh"):
+            elif name in ("description", "og:description", "keywords", "refresh") and not _is_inert(element):
                 head[name] = _tidy(get("content", ""))
         elif tag == "title":
-            head["title"] = _tidy(element.text or "")
+            if not _is_inert(element):
+                head["title"] = _tidy(element.text or "")
         elif tag == "input":
             if get("type", "").lower() == "password":
                 head["password"] = ""
@@ -217,26 +134,9 @@ def _read_head(elements: list[etree._Element], agent: str) -> dict[str, str]:
     return head | {"robots": "\n".join(robots).lower()}
 
 
-@lru_cache(maxsize=4096)
-def _names_menu(names: str) -> bool:
-    return _MENU_NAME.search(names.lower()) is not None
-
-
-def _holds_content(element: etree._Element, kind: int) -> bool:
-    """Whether something named like a menu wraps the page itself, as `class="has-sidebar"` does."""
-    marks = ("main", "h1") if kind in (_MENU, _BANNER) else ("main", "h1", "article")
-    found = next(element.iter(*marks), None)
-    return found is not None and (found.tag != "h1" or next(element.iter("p"), None) is not None)
-
-
-def _label(link: etree._Element) -> str:
-    """What names a link that wraps blocks or an image."""
-    image = next(link.iter("img"), None)
-    text = "".join(islice(link.itertext(), 20)) if len(link) else ""  # type: ignore[arg-type]
-    label = text.strip() or link.get("title") or link.get("aria-label")
-    return _tidy((label or (image.get("alt", "") if image is not None else ""))[: 2 * MAX_ANCHOR])[
-        :MAX_ANCHOR
-    ]
+def _is_inert(element: etree._Element) -> bool:
+    """A drawing's title is not the page's, and a refresh for browsers without scripts is no redirect."""
+    return next(element.iterancestors("svg", "noscript", "template"), None) is not None
 
 
 def _is_nofollow(rel: str) -> bool:
@@ -248,6 +148,23 @@ def _resolve(base: str, href: str) -> str | None:
         return join_url(base, href).partition("#")[0]
     except ValueError:
         return None
+
+
+def _space_for_block(mark: re.Match[str]) -> str:
+    return " " if mark[0] == _BLOCK else ""
+
+
+def _plain(text: str) -> str:
+    """The text without its marks, but for those between blocks."""
+    for mark in _INLINE_MARKS:
+        text = text.replace(mark, "")
+    while "  " in text:
+        text = text.replace("  ", " ")
+    return text
+
+
+def _lines(text: str) -> str:
+    return "\n".join(filter(None, map(_tidy, text.replace(_BLOCK, " ").split("\n"))))
 
 
 def _tidy(text: str) -> str:

@@ -12,7 +12,7 @@ from classifier.embedding import Table
 from classifier.page import Page, Section
 from classifier.text import stem, words
 
-MAX_CHARACTERS = 60_000  # of one section; the rest of a book says nothing new about its topic
+MAX_CHARACTERS = 30_000  # of one section; the rest of a book says nothing new about its topic
 HEAD = (Section.TITLE, Section.H1, Section.DESCRIPTION, Section.KEYWORDS, Section.FIRST_PARAGRAPH)
 
 # A term's id is a hash of its stem, so ids agree between processes and need no shared vocabulary.

@@ -3,31 +3,43 @@
 import re
 from collections.abc import Mapping
 
+import numpy as np
 from lxml import etree
-from parsel import Selector
+from parsel.selector import create_root_node
 
 from classifier.errors import LimitError
 
 MAX_TAGS = 300_000
 MAX_NESTING = 2_000  # the parser silently drops the rest of a page a little deeper than this
 MAX_ATTRIBUTES = 1_000  # on one tag; the time to build it grows with their square
+ALWAYS_CHECKED = 1_000_000  # bytes, from which a page is worth the tokenizer's time whatever it looks like
 
-_CROWDED_TAG = re.compile(
-    rf"""<[a-zA-Z][^\s<>]*+(?:\s++(?:[^\s<>"']++|"[^"<]*+"|'[^'<]*+')++){{{MAX_ATTRIBUTES}}}"""
-)
+_CROWDED_TAG = re.compile(rb"""<[a-zA-Z](?:[^\s>"'/]*+(?:"[^"]*+"|'[^']*+'|[\s/]++)){%d}""" % MAX_ATTRIBUTES)
 
 
 def parse(html: str) -> etree._Element:
-    """The root of the page's tree. Markup after `</html>` is in the root's siblings."""
+    """The root of the page's tree, which also holds any markup after `</html>`."""
     body = html.encode(errors="replace")
-    if body.count(b"<") > MAX_TAGS:
-        raise LimitError(f"more than {MAX_TAGS:,} tags")
-    if _CROWDED_TAG.search(html):  # scripts often look like this too, so ask the tokenizer
-        etree.fromstring(body, etree.HTMLParser(target=_AttributeCheck(), encoding="utf-8"))  # type: ignore[arg-type]
-    root: etree._Element = Selector(body=body or b" ", type="html").root
+    _check_tags(body)
+    # The plain parser, because lxml.html calls Python to choose a class for every element.
+    root = create_root_node("", etree.HTMLParser, body=body)
+    root.extend(list(root.itersiblings()))
     if _final_depth(root) > MAX_NESTING:
         raise LimitError(f"tags nested more than {MAX_NESTING:,} deep")
     return root
+
+
+def _check_tags(body: bytes) -> None:
+    starts = np.flatnonzero(np.frombuffer(body, np.uint8) == ord("<"))
+    if len(starts) > MAX_TAGS:
+        raise LimitError(f"more than {MAX_TAGS:,} tags")
+    ends = np.append(starts[1:], len(body))
+    is_long = (ends - starts > 2 * MAX_ATTRIBUTES)[: len(starts)]
+    spans = zip(starts[is_long].tolist(), ends[: len(starts)][is_long].tolist(), strict=True)
+    # Scripts often look crowded too, so the tokenizer has the last word.
+    if len(body) > ALWAYS_CHECKED or any(_CROWDED_TAG.match(body, *span) for span in spans):
+        parser = etree.HTMLParser(target=_AttributeCheck(), encoding="utf-8", huge_tree=True)  # type: ignore[call-arg,arg-type]
+        etree.fromstring(body, parser)
 
 
 class _AttributeCheck:

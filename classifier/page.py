@@ -43,7 +43,7 @@ DEFAULT_WEIGHTS: Mapping[Section, float] = {
 }
 
 PARAGRAPH_LENGTH = 80  # characters; shorter blocks are labels, captions and list items
-_SENTENCE_END = re.compile(r"[.!?؟।](?=\s)|[。！？]")
+_SENTENCE_END = re.compile(r"[.!?؟।。！？](?:(?=\s)|(?<=[。！？]))")
 
 
 class Place(IntEnum):

@@ -1,5 +1,6 @@
 """Runs a spider to its end, and turns the way that it ended into an error or a summary."""
 
+import gc
 import logging
 from typing import Any
 
@@ -28,6 +29,9 @@ def run_spider(
     # Twisted logs a traceback for some bad certificates, whose failure is recorded like any other.
     logging.getLogger("twisted").addFilter(lambda record: "verifying certificate" not in record.getMessage())
     process.crawl(crawler, **arguments)
+    # A crawl makes many short-lived records and few cycles, so most collections would find nothing.
+    gc.freeze()
+    gc.set_threshold(50_000, 10, 20)
     process.start()
     if process.bootstrap_failed:
         raise WebgroveError("Scrapy could not start. Check the settings given with -s.")

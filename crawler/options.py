@@ -32,7 +32,7 @@ PARAMETERS: list[click.Parameter] = [
     click.Option(["--max-pages"], type=click.IntRange(0), default=1000, help="Requests in this run."),
     click.Option(
         ["--hosts"],
-        help="Only these hosts and their subdomains, comma-separated. The database remembers them; `any` lifts the limit.",
+        help="Only these hosts and their subdomains, comma-separated, or `any`. Remembered.",
     ),
     click.Option(["--delay"], type=Number(0), default=1.0, help="Least seconds between requests to a host."),
     click.Option(

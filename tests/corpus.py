@@ -5,8 +5,8 @@ from html import escape
 
 TOPICS = {
     "birds": """bird owl sparrow finch heron falcon nest egg feather wing beak plumage flock migration
-        songbird chick perch warbler thrush swallow talon roost fledgling wader gull clutch moult aviary pigeon
-        duck""",
+        songbird chick perch warbler thrush swallow talon roost fledgling wader gull clutch moult
+        aviary pigeon duck""",
     "trees": """tree oak birch pine maple beech bark leaf branch trunk root sapling canopy acorn conifer
         timber forest woodland twig bud willow cedar spruce foliage deciduous evergreen grove elm sap
         bough""",

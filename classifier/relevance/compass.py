@@ -1,6 +1,6 @@
 """How much a short text, such as an anchor, points towards the topic."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -61,13 +61,14 @@ class Compass:
 
     def names(self, texts: Sequence[str]) -> Floats:
         """For texts that name a page, in which every word counts."""
-        return self._by_terms(texts) + (self.table.embed(texts) @ self.direction if self.table else 0)
+        split = list(map(words, texts))
+        return self._by_terms(split) + (self.table.embed_split(split) @ self.direction if self.table else 0)
 
     def passages(self, texts: Sequence[str]) -> Floats:
-        return self.table.embed(texts) @ self.direction if self.table else self._by_terms(texts)
+        return self.table.embed(texts) @ self.direction if self.table else self._by_terms(map(words, texts))
 
-    def _by_terms(self, texts: Sequence[str]) -> Floats:
-        ids, offsets = TERMS.rows(map(words, texts))
+    def _by_terms(self, texts: Iterable[list[str]]) -> Floats:
+        ids, offsets = TERMS.rows(texts)
         sums = np.diff(np.concatenate([[0], self.term_weights[ids % SLOTS].cumsum()])[offsets])
         scaled: Floats = np.clip(sums / np.sqrt(np.maximum(np.diff(offsets), 1)), -0.6, 0.6).astype(
             np.float32

@@ -38,9 +38,7 @@ class Scorer:
         """Take in what one page says about the URLs that it links to."""
         if not entries:
             return
-        trail = (
-            float(_unpack([source])[0, TRAIL]) * 2
-        )  # the source was reached, so its own crowd is behind it
+        trail = float(_unpack([source])[0, TRAIL])
         new = model.gather(
             links, self.compass, relevance=relevance, nearness=nearness, trail=trail, out_of=len(links)
         )

@@ -88,6 +88,7 @@ def _prepare(db: Database) -> None:
         with transaction(db):
             migrations.apply(db)
     db.execute("pragma synchronous = normal")
+    db.execute("pragma wal_autocheckpoint = 8000")  # index pages change often: copy them back seldom
     db.execute("pragma cache_size = -64000")
 
 

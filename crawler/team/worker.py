@@ -77,7 +77,7 @@ class Worker(Crawl):
             outbox.add(self.db, ((worker, messages.about_seed(visit)) for worker in self.place.others))
 
     def _post_links(self) -> None:
-        """Links for others commit with the page that gave them, and leave the file only once Redis has them."""
+        """Links for others commit with the page that gave them, and stay until Redis has them."""
         outgoing = self.frontier.intake.outgoing
         outbox.add(self.db, messages.about_links(outgoing.values(), self.frontier, self.place))
         outgoing.clear()

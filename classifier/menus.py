@@ -1,0 +1,50 @@
+"""Navigation, footers and notices, as far as a page's own markup gives them away."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from lxml.etree import _Element as Element
+
+_TAGS = ("nav", "aside", "footer", "menu", "noscript")
+_CONTAINERS = ("div", "ul", "ol", "section", "table")
+_ROLES = frozenset(["navigation", "banner", "contentinfo", "complementary", "dialog", "search", "menu"])
+_NAME = re.compile(
+    r"(?<![a-z])(?:nav|navbar|navigation|navheader|navfooter|menu|footer|sidebar|breadcrumbs?"
+    r"|cookies?(?=[-_ ]?(?:banner|bar|consent|notice|law|popup))|consent|gdpr)(?![a-z])"
+)
+
+
+def menus(root: Element) -> list[Element]:
+    """Something named like a menu is none if it wraps the page itself, as `class="has-sidebar"` does."""
+    around_main, around_article = _ancestors(root.iter("main")), _ancestors(root.iter("article"))
+    around_story = {it for it in _ancestors(root.iter("h1")) if next(it.iter("p"), None) is not None}
+    tagged = [*root.iter(*_TAGS), *filter(_is_banner, root.iter("header"))]
+    named = [it for it in root.iter(*_CONTAINERS) if _is_named(it) and it not in around_article]
+    return [it for it in tagged + named if it not in around_main and it not in around_story]
+
+
+def _is_banner(header: Element) -> bool:
+    return next(header.iterancestors("article", "main"), None) is None
+
+
+def _is_named(element: Element) -> bool:
+    for name, value in element.items():
+        if name in ("class", "id") and _names_menu(value):
+            return True
+        if name == "role" and value in _ROLES:
+            return True
+    return False
+
+
+@lru_cache(maxsize=20_000)
+def _names_menu(names: str) -> bool:
+    return _NAME.search(names.lower()) is not None
+
+
+def _ancestors(elements: Iterable[Element]) -> set[Element]:
+    found: set[Element] = set()
+    for element in elements:
+        while (parent := element.getparent()) is not None and parent not in found:
+            found.add(element := parent)
+    return found

@@ -13,12 +13,12 @@ from classifier.growth.terms import Rows
 PRICE = 0.2  # of a missing category: less finds more of them, and more that nobody missed
 PART_PRICE = 0.27  # of a part of a broad category
 WHOLE = 0.15  # the power of size added, so that a whole subject beats the sum of its halves
-EXAMPLE_DISCOUNT = 2.5  # in e-folds, for a cluster as full of examples as the pages at large
+EXAMPLE_DISCOUNT = 2.8  # in e-folds, for a cluster as full of examples as the pages at large
 CLAIMED = 0.7  # the share of a category's examples that makes a cluster that category
 SHARP = 0.45  # the distinctness at which a cluster counts even with examples in it
 SHARP_PART = 0.2  # how much it then counts
 LARGEST_PART = 0.7  # of a broad category; a larger child would be its parent over again
-FRINGE = 0.75  # of the median member's similarity, which a page needs to join: less is fuller and less pure
+FRINGE = 0.82  # of the median member's similarity, which a page needs to join: less is fuller and less pure
 PART_FRINGE = 0.6  # the same for a part, whose pages have nowhere better to be
 ALIKE = 0.6  # the similarity from which two groups are halves of one subject
 HEAD_START = 0.03  # of an existing category, in similarity, when it competes for a page

@@ -1,6 +1,6 @@
 """From a sample of the listed pages to the categories that the tree lacks."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from math import sqrt
@@ -20,7 +20,7 @@ BROAD = 4.0  # times the root of the directory's size: the pages at which a cate
 MOST_MISSING = 0.33  # times that root: the most missing categories that one run adds
 MOST_PARTS = 20  # into which a category is divided at once
 INSIDE = 0.8  # the similarity to a category from which a group goes under it rather than beside it
-CHANCE_MARKS = 3  # clustering picks out one or two telling terms even where pages differ only by chance
+ECHO = 0.75  # or the rate, next to the group's own, at which the category's examples use its key terms
 KINSHIP = 4  # the power of similarity with which categories vote on a group's branch: higher heeds fewer
 SAME = 0.8  # the similarity to a category that the user declined from which a group is that one again
 
@@ -69,11 +69,13 @@ class _Planner:
             if not (members := self._members(rows, points, group)):
                 continue
             similarity = dict(zip(self.survey.examples, known @ centres(points, [group])[0], strict=True))
+            # A few examples make a shaky centre, so the nearest category may also show it by their words.
+            nearest = max(similarity, key=similarity.__getitem__)
+            echo = everywhere.echo(members, self.survey.examples[nearest])
+            similarity[nearest] = max(similarity[nearest], INSIDE * (echo >= ECHO))
             parent = _parent(self.tree, similarity)
             if similarity.get(parent, 0) >= INSIDE:
                 names, terms = self._describe_part(members, parent)
-            elif self._is_like_the_rest(members):
-                continue
             else:
                 names, terms = everywhere.describe(members)
             # If the best name is a category's, the group is more of that category.
@@ -83,17 +85,8 @@ class _Planner:
     def _describe_part(self, members: list[int], parent: int) -> Description:
         if len(self.homes[parent]) >= self.broad:
             return Description([], [])  # dividing that category sees its parts better
-        return self._family(members, parent).describe(members)
-
-    def _is_like_the_rest(self, members: list[int]) -> bool:
-        """Whether a group is a chance piece of the category that holds most of it."""
-        ((home, count),) = Counter(self.survey.filed[row] for row in members).most_common(1)
-        has_rest = count > len(members) / 2 and len(self.homes[home]) - count >= self.smallest
-        return has_rest and home != ROOT and self._family(members, home).marks(members) < CHANCE_MARKS
-
-    def _family(self, members: list[int], category: int) -> Scope:
-        rows = {*members, *self.homes[category], *self.survey.examples.get(category, ())}
-        return Scope(self.usage, np.array(sorted(rows)), self.table, self.tree[category].name)
+        family = np.array(sorted({*members, *self.homes[parent], *self.survey.examples[parent]}))
+        return Scope(self.usage, family, self.table, self.tree[parent].name).describe(members)
 
     def _divide(self, pages: Sequence[int], parent: str, depth: int) -> list[Proposal]:
         """Children for a category with these pages, if it is broad and they fall into several subjects."""

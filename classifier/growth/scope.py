@@ -29,18 +29,19 @@ class Scope:
         self._usage, self._count, self._table, self._parent = usage, len(rows), table, parent
         self._spread = usage.spread(rows)
 
-    def marks(self, members: Sequence[int]) -> int:
-        """How many terms set a group apart by more than chance."""
-        size = len(members)
-        return sum(
-            _likelihood_ratio(it, size, self._count - size) >= SIGNIFICANT for it in self._key_terms(members)
-        )
+    def echo(self, members: Sequence[int], others: Sequence[int]) -> float:
+        """How often some other pages use a group's key terms, as a share of how often it does."""
+        key_terms = self._key_terms(members)
+        columns = np.searchsorted(self._usage.ids, [term.id for term in key_terms])
+        theirs = self._usage.spread(np.array(others))[columns].sum() / len(others)
+        return float(theirs / (sum(term.inside for term in key_terms) or 1))
 
     def describe(self, members: Sequence[int]) -> Description:
         """A group's names and terms, given the most typical pages first; none unless words set it apart."""
-        if self.marks(members) < LEAST_TERMS:
+        key_terms, size = self._key_terms(members), len(members)
+        marks = sum(_likelihood_ratio(term, size, self._count - size) >= SIGNIFICANT for term in key_terms)
+        if marks < LEAST_TERMS:
             return Description([], [])
-        key_terms = self._key_terms(members)
         inside, outside = self._shares(members)
         (used,) = np.nonzero(inside > outside)
         alone = 1 - outside[used] / inside[used]

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from lxml.etree import _Element as Element
 
-_TAGS = ("nav", "aside", "footer", "menu", "noscript")
+_TAGS = ("nav", "aside", "footer", "menu")
 _CONTAINERS = ("div", "ul", "ol", "section", "table")
 _ROLES = frozenset(["navigation", "banner", "contentinfo", "complementary", "dialog", "search", "menu"])
 _NAME = re.compile(
@@ -20,6 +20,8 @@ def menus(root: Element) -> list[Element]:
     around_main, around_article = _ancestors(root.iter("main")), _ancestors(root.iter("article"))
     around_story = {it for it in _ancestors(root.iter("h1")) if next(it.iter("p"), None) is not None}
     tagged = [*root.iter(*_TAGS), *filter(_is_banner, root.iter("header"))]
+    # Most say "turn scripts on", but some forums keep their whole text there.
+    tagged += [it for it in root.iter("noscript") if next(it.iter("article", "h1", "h2"), None) is None]
     named = [it for it in root.iter(*_CONTAINERS) if _is_named(it) and it not in around_article]
     return [it for it in tagged + named if it not in around_main and it not in around_story]
 

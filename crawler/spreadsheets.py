@@ -8,6 +8,8 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from w3lib.encoding import html_to_unicode
+
 from classifier.errors import InputError
 
 HEADER_WITHIN = 20  # lines; titles and notes may stand above it
@@ -23,25 +25,41 @@ class Row(NamedTuple):
 
 def read_rows(path: Path, columns: Columns, required: Collection[str]) -> Iterator[Row]:
     """The rows under the first line that names the required columns. Other columns are ignored."""
-    with path.open("rb") as file:
-        data = file.read(MAX_BYTES + 1)
+    if (rows := table_rows(read_text(path), path, columns, required)) is None:
+        raise InputError(
+            f"{path} has no header line that names {' and '.join(required)}. Expected a CSV file."
+        )
+    return rows
+
+
+def read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
     if len(data) > MAX_BYTES:
         raise InputError(f"{path} is larger than {MAX_BYTES // 10**6} MB. Split it.")
-    try:
-        lines = io.StringIO(data.decode("utf-8-sig"), newline=None).readlines()
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text. Save it as CSV in UTF-8.") from None
+    text = html_to_unicode(None, data)[1]
+    if "\0" in text:
+        raise InputError(f"{path} is not a text file. In a spreadsheet, save it as CSV (UTF-8).")
+    return re.sub(r"\r\n?", "\n", text).replace("\ufeff", "").rstrip("\x1a")
+
+
+def table_rows(text: str, path: Path, columns: Columns, required: Collection[str]) -> Iterator[Row] | None:
+    """None if the text has no such header."""
+    lines = io.StringIO(text).readlines()
     named = {name: column for column, others in columns.items() for name in (column, *others)}
     for number, line in enumerate(islice(lines, HEADER_WITHIN), start=1):
         for delimiter in ",;\t|":
             cells = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
             header = [named.get(re.sub(r"[\W_]", "", cell.lower()), "") for cell in cells]
-            if set(required) <= set(header):
+            if set(required) <= set(header) and (len(cells) > 1 or not re.search(r"[,;\t|]", line)):
                 if repeated := [column for column in columns if header.count(column) > 1]:
                     raise InputError(f"{path}, line {number}: two columns give the {repeated[0]}. Keep one.")
                 rows = _rows(path, lines, number, delimiter, header)
                 return (Row(where, dict.fromkeys(columns, "") | row) for where, row in rows)
-    raise InputError(f"{path} has no header line that names {' and '.join(required)}. Expected a CSV file.")
+    return None
 
 
 def _rows(

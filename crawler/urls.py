@@ -11,7 +11,7 @@ from classifier.errors import InputError
 
 MAX_URL_LENGTH = 2_000
 
-_NOISE = r"utm_\w+|(?:fb|g|d|ms|y|tw)cl[k]?id|[gw]braid|mc_[ce]id|igshid|_ga|_gl|_hs\w+|mkt_tok"
+_NOISE = r"utm_\w+|(?:fb|g|d|ms|y|tw)cl[k]?id|[gw]braid|mc_[ce]id|igshid|_ga|_gl|_hs\w+|mkt_tok|srsltid"
 _SESSION = r"(?:php|j|asp)?sess(?:ion)?_?id\w*|cfid|cftoken|oscsid|zenid"
 _NOISE_PARAMETER = re.compile(rf"(?:{_NOISE}|{_SESSION})=|s(?:id)?=[0-9a-f]{{32}}$", re.IGNORECASE)
 _PATH_SESSION = re.compile(rf";(?:{_SESSION})=[^/;?]*", re.IGNORECASE)

@@ -21,7 +21,7 @@ class Rules:
     @classmethod
     def parse(cls, body: bytes) -> "Rules":
         whole_lines = body if len(body) <= MAX_SIZE else body[:MAX_SIZE].rpartition(b"\n")[0]
-        return cls(Protego.parse(whole_lines.decode("utf-8-sig", errors="replace")))
+        return cls(Protego.parse(whole_lines.decode(errors="replace").lstrip("\ufeff\ufffd")))
 
     def allows(self, url: str) -> bool:
         return self.parsed is None or self.parsed.can_fetch(url, AGENT)

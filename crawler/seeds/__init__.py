@@ -3,14 +3,11 @@
 import re
 from pathlib import Path
 
-from w3lib.encoding import html_to_unicode
-
 from classifier.errors import InputError
 from crawler.seeds.bookmarks import read_bookmarks
 from crawler.seeds.seed import Seed as Seed
 from crawler.seeds.tables import read_lines, read_table
-
-MAX_FILE_SIZE = 50_000_000
+from crawler.spreadsheets import read_text
 
 _FILE_NAME = re.compile(r"(?:[^./]*/|\.{1,2}/|~).*|[^/]*\.(?:csv|tsv|txt|html?|xlsx?|ods|json|list)", re.I)
 # A comma inside a URL's path or query is only a separator if a host follows it.
@@ -30,17 +27,7 @@ def read_seeds(text: str) -> list[Seed]:
 
 
 def _read_file(path: Path) -> list[Seed]:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_FILE_SIZE + 1)
-    except OSError as error:
-        raise InputError(f"The seed file {path} cannot be read: {error.strerror}.") from None
-    if len(data) > MAX_FILE_SIZE:
-        raise InputError(f"{path} is larger than {MAX_FILE_SIZE // 10**6} MB, the limit for a seed file.")
-    text = html_to_unicode(None, data)[1]
-    if "\0" in text or data.startswith(b"PK\3\4"):
-        raise InputError(f"{path} is not a text file. In a spreadsheet, save it as CSV (UTF-8).")
-    text = re.sub(r"\r\n?", "\n", text).replace("\ufeff", "").rstrip("\x1a")
+    text = read_text(path)
     if _MARKUP.match(text):
         return read_bookmarks(text, path)
     table = read_table(text, path)

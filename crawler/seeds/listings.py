@@ -51,7 +51,8 @@ def _locations(body: bytes) -> list[str]:
         return []
     if root[1] in (b"urlset", b"sitemapindex"):
         tree = etree.fromstring(body, etree.XMLParser(recover=True, resolve_entities=False))
-        return [loc.text.strip() for loc in tree.iterfind("*/{*}loc") if loc.text]
+        given = (item.findtext("{*}loc") or item.text or "" for item in tree.iterfind("*"))  # some omit <loc>
+        return list(filter(None, map(str.strip, given)))
     import feedparser
 
     return [item.link for item in feedparser.parse(io.BytesIO(body)).entries if item.get("link")]

@@ -1,0 +1,114 @@
+"""The frontier and its URLs, without a network."""
+
+import math
+from collections import Counter
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from classifier.page import Link, Page
+from crawler.frontier.queue import Frontier
+from crawler.frontier.robots import Inquiry
+from crawler.scope import Scope
+from crawler.store.database import memory_database
+from crawler.store.frontier import Entry
+from crawler.urls import clean_url, typed_url, url_key
+from crawler.visit import Trouble, Visit
+
+seeded = settings(derandomize=True, deadline=None, max_examples=100)
+WORDS = st.text("abé~-", min_size=1, max_size=4)
+
+
+@seeded
+@given(st.lists(WORDS, max_size=3), st.dictionaries(WORDS, WORDS, max_size=3))
+def test_spellings_share_a_key_and_different_addresses_do_not(steps, parameters):
+    path, pairs = "/".join(steps), [f"{name}={value}" for name, value in parameters.items()]
+    plain = typed_url(f"http://a.test/{path}?{'&'.join(pairs)}")
+    odd = f"HTTP://A.TEST.:80/x/../{path.replace('a', '%61')}?{'&'.join(['utm_id=1', *pairs[::-1]])}#top"
+    assert url_key(typed_url(odd)) == url_key(plain)
+    assert clean_url(plain) == plain == typed_url(plain)
+    assert url_key(typed_url(f"http://a.test/{path}%2F?{'&'.join(pairs)}")) != url_key(plain)
+
+
+class Bench:
+    def __init__(self, delay=0.0, db=None, **options):
+        self.now, self.db = 0.0, db or memory_database()
+        self.frontier = Frontier(self.db, Scope(), delay=delay, clock=lambda: self.now, **options)
+        self.source = Entry(0, 0, "http://source.test/", "source.test")
+
+    def offer(self, scores):
+        entries, links = self.frontier.intake.add_links(self.source, map(Link, scores))
+        self.frontier.intake.rate(entries, [scores[link.url] for link in links])
+        self.frontier.flush()
+
+    def take(self):
+        while isinstance(task := self.frontier.next(), Inquiry):
+            self.frontier.answered_robots(task, Visit(self.source, task.url, status=404), b"")
+        return task
+
+    def answer(self, entry, **outcome):
+        visit = Visit(entry, entry.url, **(outcome or {"page": Page.from_text("owl")}))
+        self.frontier.answered(visit)
+        self.frontier.settle(visit)
+        self.frontier.flush()
+
+
+def test_best_link_goes_first_and_a_pruned_one_can_rise():
+    bench = Bench(min_score=0.1)
+    bench.offer({"http://a.test/fair": 0.4, "http://b.test/good": 0.6, "http://a.test/weak": 0.01})
+    assert [bench.take().url, bench.take().url, bench.take()] == [
+        "http://b.test/good",
+        "http://a.test/fair",
+        None,
+    ]
+    bench.offer({"http://a.test/weak": 0.9})
+    assert bench.take().url == "http://a.test/weak"
+
+
+def test_a_poor_link_waits_for_a_far_better_one_whose_host_is_resting():
+    bench = Bench(delay=1, min_score=0.001)
+    bench.offer({"http://a.test/1": 0.9, "http://b.test/poor": 0.01})
+    assert bench.take() is None
+    bench.now = 1
+    assert bench.take().url == "http://a.test/1"
+
+
+URLS = st.builds("http://{}.test/{}".format, st.sampled_from("abc"), st.integers(0, 9))
+OUTCOMES = st.one_of(
+    st.just({}),
+    st.just({"reason": "HTTP 404"}),
+    st.builds(dict, reason=st.just("busy"), trouble=st.sampled_from([Trouble.PAGE, Trouble.HOST])),
+    st.builds(dict, redirect=URLS),
+)
+STEPS = st.one_of(st.dictionaries(URLS, st.floats(0, 1), max_size=6), st.tuples(OUTCOMES), st.just("crash"))
+
+
+@seeded
+@given(st.lists(STEPS, max_size=40))
+def test_whatever_happens_the_delay_holds_and_every_url_is_accounted_for(steps):
+    bench, asked, pages = Bench(delay=1), {}, Counter()
+
+    def request(outcome):
+        while not (entry := bench.take()) and (seconds := bench.frontier.wait()) is not None:
+            bench.now += seconds + 1e-9
+        if entry:
+            assert bench.now >= asked.get(entry.host, -math.inf) + 1
+            asked[entry.host] = bench.now
+            pages[entry.url] += not outcome
+            bench.answer(entry, **outcome)
+        return entry
+
+    for step in [*steps, "crash"]:
+        if step == "crash":
+            bench.take()
+            bench, asked = Bench(delay=1, db=bench.db), {}
+        elif isinstance(step, dict):
+            bench.offer(step)
+        else:
+            request(*step)
+    while request({}):
+        pass
+    rows = bench.db.execute("select url, state, ifnull(reason, '') from frontier").fetchall()
+    assert all(pages[url] == (not reason) and state != "waiting" for url, state, reason in rows)
+    tally = bench.db.execute("select state, reason, count from tally where count")
+    assert {row[:2]: row[2] for row in tally} == Counter(row[1:] for row in rows)

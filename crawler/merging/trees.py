@@ -15,7 +15,7 @@ from crawler.store.curation import delete_category, describe_category, place_cat
 from crawler.store.database import Database
 from crawler.store.growth import settle
 from crawler.store.merging import outline as store
-from crawler.store.merging.outline import HEIR, NAME, PARENT, Outline, load_outline
+from crawler.store.merging.outline import HEIR, KEPT, NAME, PARENT, Outline, load_outline
 from crawler.store.review import approve_category
 
 
@@ -103,7 +103,7 @@ class _Graft:
             return
         edits = self._ours.edits[id or ROOT]
         if heir:  # a merge loses no page, so only a choice about the category itself speaks against it
-            is_defended = bool(edits & {NAME, PARENT}) or self._ids.get(heir, ROOT) in (None, id)
+            is_defended = bool(edits & {NAME, PARENT, KEPT}) or self._ids.get(heir, ROOT) in (None, id)
         else:
             is_defended = bool(edits) or id in self._ours.corrected | self._ours.approved
         if id is None or self._has_ended(key) or is_defended:
@@ -191,7 +191,8 @@ class _Graft:
             elif id and heir_id and id != heir_id:
                 try:
                     self._unite(id, heir_id)
-                except InputError:
+                except InputError:  # the heir has been moved below it
+                    store.add_edits(self._db, id, [KEPT])
                     self._refuse_ending(key, heir)
 
     def rename(self) -> None:

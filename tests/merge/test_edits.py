@@ -95,6 +95,13 @@ def test_in_a_conflict_the_earlier_file_wins_and_the_user_is_told(files, merged,
     assert len(result.conflicts) == 1
 
 
+def test_a_category_is_not_merged_into_one_that_was_moved_below_it(files, merged):
+    edits = [("move", "Birds", "Trees"), ("merge", "Trees", "Birds"), ("merge", "Birds", "Trains")]
+    result = merged(*(edited(files, name, [edit]) for name, edit in zip("abc", edits, strict=True)))
+    assert result.where("trees") == {"Nature/Trees"}
+    assert len(result.conflicts) == 2
+
+
 def test_categories_that_are_given_one_name_become_one(files, merged):
     one = edited(files, "a", [("rename", "Birds", "Life")])
     result = merged(one, edited(files, "b", [("rename", "Trees", "Life")]))

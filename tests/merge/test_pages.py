@@ -106,6 +106,18 @@ def test_a_link_for_another_worker_takes_the_owners_row_or_waits(a, b, merged, o
     assert result.query("select name from settings where name in ('worker', 'team')") == []
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_pages_that_link_to_each_other_are_still_traced_to_a_seed(a, b, merged, order):
+    a.mark(ONE, "waiting", parent=SEED)
+    a.store(ONE, OWL)
+    b.mark(OTHER, "waiting", parent=ONE)
+    b.store(OTHER, corpus.page("birds", 2))
+    b.mark(ONE, "skipped", ELSEWHERE)
+    b.query("update frontier set parent_id = (select id from pages where url = ?) where url = ?", OTHER, ONE)
+    result = merged(*[a, b][::order])
+    assert [hop.url for hop in explain(result.db, OTHER, lambda: None).chain] == [SEED, ONE, OTHER]
+
+
 def test_a_link_keeps_its_best_score(a, b, merged):
     a.mark(ONE, "waiting", score=0.2)
     b.mark(ONE, "waiting", score=0.7)

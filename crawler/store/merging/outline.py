@@ -13,7 +13,7 @@ from crawler.store.categories import load_tree
 from crawler.store.database import Database
 from crawler.store.seeds import UNNAMED
 
-NAME, PARENT, HEIR = "name", "parent", "heir"
+NAME, PARENT, HEIR, KEPT = "name", "parent", "heir", "kept"
 
 
 @dataclass(frozen=True, slots=True)

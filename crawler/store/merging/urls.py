@@ -30,12 +30,11 @@ def copy_urls(db: Database) -> None:
             ours.id is null or (
                 {_progress("theirs", "source")}, iif(theirs.state in ('waiting', 'pruned'), theirs.score, 0)
             ) > ({_progress("ours", "main")}, ours.score) as is_better,
-            ours.parent_id is null and theirs.parent_id is not null and ours.score <= 1 as is_orphan
+            ours.parent_id is null and ours.score <= 1 as is_orphan
         from source.frontier theirs left join main.frontier ours using (key)""",
         {"elsewhere": ELSEWHERE},
     )
     db.execute("create unique index temp.url_ids_theirs on url_ids (theirs, ours)")
-    # The page that links to a worker's URL is often known only to the worker that sent it.
     db.execute(
         f"""insert into main.frontier (id, key, host, parent_id, anchor, depth, target_id, {_COPIED})
         select ids.ours, key, host, {_OURS.format("parent_id")}, anchor, depth,
@@ -44,11 +43,13 @@ def copy_urls(db: Database) -> None:
         on conflict (id) do update set
             (target_id, {_COPIED}) = (excluded.target_id, excluded.{_COPIED.replace(", ", ", excluded.")})"""
     )
+    # The crawl that got furthest with a URL knows how it was reached; another's link may lead in a circle.
     db.execute(
         f"""update main.frontier set (parent_id, anchor, depth) = (new.parent, new.anchor, new.depth)
         from (
             select ids.ours, {_OURS.format("parent_id")} as parent, anchor, depth
-            from url_ids ids cross join source.frontier on id = ids.theirs where is_orphan
+            from url_ids ids cross join source.frontier on id = ids.theirs
+            where not is_new and (is_better or is_orphan) and parent_id not null
         ) new where id = new.ours"""
     )
     db.execute(

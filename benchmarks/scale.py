@@ -68,9 +68,7 @@ def main():
                 print(f"to {mark:,}: {1000 * used / tenth:.2f} ms CPU a page, {rates}", flush=True)
         total, megabytes = finish(process)
         size = (folder / "directory.db").stat().st_size
-        print(
-            f"{total - cpu:.0f} s CPU to finish; peak {megabytes:.0f} MB; {size / args.pages:,.0f} bytes a page"
-        )
+        print(f"{total - cpu:.0f} s CPU to finish; peak {megabytes:.0f} MB; {size // args.pages:,} B a page")
         print(*(folder / "crawl.log").read_text().splitlines()[-9:], sep="\n")
         started = time.monotonic()
         total, _ = finish(start_crawl(folder, web.seeds, HOSTS, *options, 100))

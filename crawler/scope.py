@@ -14,6 +14,7 @@ NOT_WEB, TOO_LONG, HAS_LOGIN = "not http or https", "URL too long", "URL holds a
 OUTSIDE, PRIVATE = "outside hosts", "private address"
 ANY = "any"
 
+_LOCAL_DOMAINS = ("localhost", "local", "internal", "lan", "test", "example")
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 
 
@@ -41,7 +42,9 @@ class Scope:
         return PRIVATE if private and not self.may_be_private(host) else None
 
     def may_be_private(self, host: str) -> bool:
-        return host in self._named or self._is_within(host)
+        """Anyone can point a subdomain of a public name at a private address, so those are not covered."""
+        is_local = host.rpartition(".")[2] in _LOCAL_DOMAINS
+        return host in self._named or host in self.hosts or (is_local and self._is_within(host))
 
     def _is_within(self, host: str) -> bool:
         while host and host not in self.hosts:

@@ -56,6 +56,17 @@ class Web:
     def find(self, url):
         return self._spellings.get(url_key(clean_url(url)))
 
+    def html(self, url):
+        return self._bodies[url]().decode() if (url := self.find(url)) else None
+
+    def reachable(self, starts):
+        seen, queue = set(starts), list(starts)
+        for url in queue:
+            new = {self.find(link.url) for link in self.document(url).page.links} - seen - {None}
+            seen |= new
+            queue += new
+        return seen
+
     def document(self, url):
         """None for a page that is not there, or cannot be read."""
         if (url := self.find(url)) and url not in self._documents:
@@ -66,12 +77,12 @@ class Web:
         return self._documents.get(url)
 
 
-def wikipedia(data: Path, topics: str, salt=""):
+def wikipedia(data: Path, topics: str, salt="", origin="http://wiki{}.test".format):
     with lzma.open(data / "wikipedia.jsonl.xz", "rt", encoding="utf-8") as lines:
         pages = [json.loads(line) for line in lines]
 
     def address(path):
-        return f"http://wiki{zlib.crc32(path.encode()) % 8}.test{path}"
+        return origin(zlib.crc32(path.encode()) % 8) + path
 
     def body(html):
         return lambda: re.sub(r'(?<=href=")/[^"]*', lambda link: address(link[0]), html).encode()

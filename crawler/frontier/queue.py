@@ -204,6 +204,8 @@ class Frontier:
         if visit.redirect:
             self.intake.add_redirect(entry, visit.redirect)
         elif visit.trouble and entry.attempts < ATTEMPTS:
+            if entry.score <= 1:  # other pages get a turn, and show whether it is the host that is ill
+                entry.score /= 2
             self.ledger.mark(entry, DEFERRED if visit.trouble is Trouble.SLOW else WAITING, visit.reason)
         elif visit.page or visit.listing:
             self.ledger.mark(entry, DONE, None if visit.page else "sitemap or feed")

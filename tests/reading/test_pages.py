@@ -19,10 +19,11 @@ LAST = "Boxes help where barns are gone. They should face open ground and hang w
 
 
 def test_sections_and_links():
+    first = FIRST.replace("voles", "<a href=vole>voles</a>")
     html = f"""<title> Barn
         owl </title><meta name=description content="A pale owl"><meta name=keywords content="owl, barn">
         <script>var hidden</script><header><a href=/>Home</a></header><div class="left-sidebar">Adverts</div>
-        <div class="has-sidebar"><h1>The <em>barn</em> owl</h1><p>{FIRST.replace("voles", "<a href=vole>voles</a>")}
+        <div class="has-sidebar"><h1>The <em>barn</em> owl</h1><p>{first}
         <h2>Care</h2><ul><li><a href="/box#top"><img alt="Nest box"></a></ul><p>{LAST}</div>
         <svg><title>Logo</title></svg><footer>Cookies</footer>"""
     found = read_html(html, URL).page
@@ -70,7 +71,10 @@ def test_broken_markup_reads_as_in_a_browser(html, body):
     assert read_html(html, URL).page.sections[Section.BODY] == body
 
 
-PIECES = "<p> </p> <h1> </h1> <b> </b> <nav> </nav> <a>  </a> <br> <!-- --> <table> <td> owl &amp; \0 \ufdd7 \ufdd8 \n"
+PIECES = (
+    "<p> </p> <h1> </h1> <b> </b> <nav> </nav> <a>  </a> <br> <!-- --> <table> <td>"
+    " owl &amp; \0 \ufdd7 \ufdd8 \n"
+)
 
 
 @settings(derandomize=True, deadline=None, max_examples=300)

@@ -17,7 +17,7 @@ from benchmarks.focus.replay import replay
 from benchmarks.focus.rivals import NAMES, Rivals
 from classifier.relevance.links import LinkModel
 
-RECALL, BUDGET, PLOTTED = 0.75, 2000, 600
+RECALL, BUDGET, PLOTTED = 0.75, 1000, 600
 ABLATIONS = {
     "everything": {},
     "without anchor and URL words": {"link_model": LinkModel(name=0, base=-5)},
@@ -73,7 +73,7 @@ def ablate(web, tasks, baselines):
         costs, f1s = [], []
         for task, (wanted, orders) in zip(tasks, baselines, strict=True):
             fewer = replace(task, examples=dict(list(task.examples.items())[: change.get("examples")]))
-            order, listed = replay(web, fewer, BUDGET // 2, **options)
+            order, listed = replay(web, fewer, PLOTTED, **options)
             costs.append(cost(order, wanted, len(orders[NAMES[0]])))
             f1s.append(listing_f1(fewer, order, listed))
         print(f"{name}: {geometric_mean(costs):.0f} requests, F1 {fmean(f1s):.2f}", flush=True)

@@ -34,16 +34,16 @@ _EXTENSION = re.compile(r"\.[a-z]{3,4}$")
 class LinkModel:
     """A logistic model of whether a link leads to an on-topic page."""
 
-    base: float = -7.0
+    base: float = -6.6
     name: float = 9.0  # the anchor and the URL's words
     context: float = 4.5  # the text around the link
     nearness: float = 4.0  # of the linking pages to the topic
     relevance: float = 0.3  # of the linking pages, on average
-    share: float = 0.3  # their relevance, each divided among its links
-    indifference: float = -0.15  # being linked from many off-topic pages
+    share: float = 0.4  # their relevance, each divided among its links
+    indifference: float = -0.25  # being linked from many off-topic pages
     listed: float = 0.8  # standing in a list, which makes up for having no text around it
     menu: float = -0.5
-    harvest: float = 3.0  # how much better than usual its folder and host have yielded
+    harvest: float = 2.0  # by how much its neighbours in the site have yielded more than usual
 
     def scores(self, evidence: Floats, harvest: Floats, urls: Sequence[str]) -> Floats:
         """From 0 to 1, roughly the chance of a hit."""

@@ -109,6 +109,8 @@ class Guide:
 
     def _release_held(self, topic: Topic, examples: set[str]) -> None:
         intake, ledger = self._frontier.intake, self._frontier.ledger
+        for _, page, _, _ in self._held:
+            self.scorer.yields.note(page.url, 1 if page.url in examples else topic.relevance(page))
         for source, page, entries, links in self._held:
             current = ledger.find([entry.key for entry in entries])
             pairs = [(current[entry.key], link) for entry, link in zip(entries, links, strict=True)]

@@ -1,14 +1,20 @@
-"""How well each host and folder has paid off so far."""
+"""How well each host, folder and family of file names has paid off so far."""
 
+import math
+import re
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from classifier.codes import Floats
 
-TRUST = 4  # pages after which a folder's own record counts as much as its host's, and a host's as the crawl's
+TRUST = 2  # pages after which a neighbourhood's own record counts as much as that of the one around it
+LUCK = 1.0  # standard errors of a record that are put down to chance
 MEMORY = 50  # pages after which older ones start to be forgotten
-CAPACITY = 200_000  # folders and hosts
+CAPACITY = 200_000  # neighbourhoods
+
+# The origin, the folder, and the first word of the name: http://example.org /docs/ sql
+_NEIGHBOURHOODS = re.compile(r"(([^/]*//[^/]*)(?:/[^/?]*(?=/[^?]))*/?)[^\W\d_]*")
 
 
 class Yields:
@@ -20,28 +26,33 @@ class Yields:
     def note(self, url: str, relevance: float) -> None:
         if len(self._records) > CAPACITY:
             self._records = dict(list(self._records.items())[CAPACITY // 2 :])
-        folder = _folder(url)
-        for key in ("", _origin(folder), folder):
+        for key in {"", *_neighbourhoods(url)}:
             pages, total = self._records.pop(key, (0, 0))
             kept = min(MEMORY / (pages + 1e-9), 1)
             self._records[key] = pages * kept + 1, total * kept + relevance
 
     def leads(self, urls: Sequence[str]) -> Floats:
-        """By how much each URL's neighbourhood has beaten the crawl's share of hits; 0 where it is new."""
-        folders = list(map(_folder, urls))
-        usual = self._mean("", 0.5)
-        leads = {it: self._mean(it, self._mean(_origin(it), usual)) - usual for it in set(folders)}
-        return np.array([leads[folder] for folder in folders], np.float32)
+        """The log odds by which each URL's neighbourhood has beaten the whole crawl; 0 where it is new."""
+        pages, total = self._records.get("", (0, 0))
+        usual = (total + TRUST) / (pages + 2 * TRUST)
+        known = [tuple(filter(self._records.__contains__, _neighbourhoods(url))) for url in urls]
+        leads = {keys: _log_odds(self._expected(keys, usual)) - _log_odds(usual) for keys in set(known)}
+        return np.array([leads[keys] for keys in known], np.float32)
 
-    def _mean(self, key: str, prior: float) -> float:
-        pages, total = self._records.get(key, (0, 0))
-        return (total + TRUST * prior) / (pages + TRUST)
+    def _expected(self, keys: Iterable[str], around: float) -> float:
+        for key in keys:
+            pages, total = self._records[key]
+            surplus = total - pages * around
+            chance = LUCK * math.sqrt(pages * around * (1 - around))
+            around += math.copysign(max(abs(surplus) - chance, 0), surplus) / (pages + TRUST)
+        return around
 
 
-def _folder(url: str) -> str:
-    address = url.partition("?")[0]
-    return address[: max(address.rfind("/", 0, -1), address.find("/", 8)) + 1]
+def _neighbourhoods(url: str) -> tuple[str, ...]:
+    """From the widest to the narrowest."""
+    found = _NEIGHBOURHOODS.match(url)
+    return (found[2], found[1], found[0] + "*") if found else ()
 
 
-def _origin(folder: str) -> str:
-    return folder[: folder.find("/", 8)]
+def _log_odds(share: float) -> float:
+    return math.log((share + 0.02) / (1.02 - share))

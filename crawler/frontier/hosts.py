@@ -8,7 +8,7 @@ SEED_SCORE = 2.0  # above every link's
 PARALLEL = 8  # requests at once to one host, when the delay is 0
 GIVE_UP_AFTER = 6  # failures in a row; the host's links then wait for the next run
 MAX_REST = 300  # seconds; a host that asks for more is also left to the next run
-FAIR_SHARE = 10  # requests after which a host's links start to yield to those of fresher hosts
+FAIR_SHARE = 30  # requests after which a host's links start to yield to those of fresher hosts
 MIN_WEIGHT = 0.1  # however much a host has had, so that its good links still beat others' poor ones
 
 

@@ -25,7 +25,7 @@ PATIENCE = 0.2  # a link this much worse than one that is about to be free is no
 SEED_PATIENCE = 10  # seconds that the crawl waits for the seeds of a host in trouble
 SLOW = 2  # seconds after which nobody waits for a host's answer
 # Few requests at once let each answer inform the next choice, which matters most while little is known.
-WINDOW, WIDENING = 8, 16  # at first; and the requests after which one more is allowed
+WINDOW, WIDENING = 4, 24  # at first; and the requests after which one more is allowed
 BRIEF = 0.4  # seconds after which a request no longer counts against the window
 TURN = 200  # links looked at in one call, so that refusing thousands does not stall the crawl
 

@@ -70,7 +70,7 @@ def add_blocks(db: Database, host: str, blocks: Iterable[int]) -> None:
 def recent_outcomes(db: Database, count: int) -> list[tuple[str, float]]:
     """The URL of each of the latest pages, oldest first, and its relevance if it is worth listing."""
     sql = """select url, iif(excluded is null, relevance, 0) from pages
-        where not pinned order by sequence desc limit ?"""
+        order by sequence desc limit ?"""
     return db.execute(sql, [count]).fetchall()[::-1]
 
 

@@ -20,7 +20,7 @@ from crawler.survey import Sample, settled_home, take_sample
 if TYPE_CHECKING:
     from crawler.judge import Judge
 
-EXAMPLES = 12  # for a grown category: more draw in more of its fringe, and slow the fitting
+EXAMPLES = 9  # for a grown category: more draw in more of its fringe, and slow the fitting
 TYPICAL_PAGES = 5
 DONOR = 0.15  # the share of a new category's pages that another must give for the rest of its own to be asked
 

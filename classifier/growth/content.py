@@ -15,6 +15,7 @@ SEARCHED = 9_000  # characters of the body
 KEPT = 3_000  # of its own text; a page says what it is about early, and more costs time and blurs it
 COPIES = 4  # pages with one line or part of a title before it is none of theirs
 LABEL = 20  # characters; a line no longer than this is no prose
+SENTENCE = 300  # characters on average at most; a table that was run into one line has longer ones
 ENOUGH_PROSE = 300  # characters; a page with less is known by its lists and tables too
 
 _TITLE_BREAK = re.compile(r"\s+[-|–—·•»«>/~]\s+|:+\s+|[|｜_](?=[^\x00-\x7f])")
@@ -50,5 +51,11 @@ def _copied(texts: Iterable[list[str]]) -> set[str]:
 
 
 def _prose(lines: list[str]) -> str:
-    prose = "\n".join(line for line in lines if len(line) > LABEL and _SENTENCE_END.search(line[-12:]))
+    prose = "\n".join(filter(_is_prose, lines))
     return (prose if len(prose) >= ENOUGH_PROSE else "\n".join(lines))[:KEPT]
+
+
+def _is_prose(line: str) -> bool:
+    if len(line) <= LABEL or not _SENTENCE_END.search(line[-12:]):
+        return False
+    return len(line) <= SENTENCE or len(line) <= SENTENCE * (1 + sum(map(line.count, (". ", "。", "।"))))

@@ -35,13 +35,10 @@ def category() -> None:
 def add(path: str, description: str, db: Path) -> None:
     """Add a category with any missing parents, or describe one that exists."""
     from crawler.curation import add_category
-    from crawler.store.categories import load_tree
-    from crawler.store.database import open_database
 
-    with open_database(db, create=True) as database:
-        before = load_tree(database)
+    with _directory(db) as (database, tree):
         id = add_category(database, path, description)
-        say(f"{'Described' if id in before else 'Added'} {load_tree(database).path(id)}. {RECLASSIFY_HINT}")
+        say(f"{'Described' if id in tree else 'Added'} {_path(database, id)}. {RECLASSIFY_HINT}")
 
 
 @category.command()

@@ -10,9 +10,10 @@ from parsel.selector import create_root_node
 from classifier.errors import LimitError
 
 MAX_TAGS = 300_000
-MAX_NESTING = 2_000  # the parser silently drops the rest of a page a little deeper than this
+MAX_NESTING = 1_000  # browsers stop at 512; every tag costs time in line with its depth
 MAX_ATTRIBUTES = 1_000  # on one tag; the time to build it grows with their square
-ALWAYS_CHECKED = 1_000_000  # bytes, from which a page is worth the tokenizer's time whatever it looks like
+MAX_ALL_ATTRIBUTES = 300_000
+CHECKED_BYTES, CHECKED_TAGS = 1_000_000, 20_000  # from which a page gets a census whatever it looks like
 
 _CROWDED_TAG = re.compile(rb"""<[a-zA-Z](?:[^\s>"'/]*+(?:"[^"]*+"|'[^']*+'|[\s/]++)){%d}""" % MAX_ATTRIBUTES)
 
@@ -24,8 +25,7 @@ def parse(html: str) -> etree._Element:
     # The plain parser, because lxml.html calls Python to choose a class for every element.
     root = create_root_node("", etree.HTMLParser, body=body)
     root.extend(list(root.itersiblings()))
-    if _final_depth(root) > MAX_NESTING:
-        raise LimitError(f"tags nested more than {MAX_NESTING:,} deep")
+    _check_depth(_final_depth(root))  # at 2,048 the parser silently drops the rest of the page
     return root
 
 
@@ -37,18 +37,37 @@ def _check_tags(body: bytes) -> None:
     is_long = (ends - starts > 2 * MAX_ATTRIBUTES)[: len(starts)]
     spans = zip(starts[is_long].tolist(), ends[: len(starts)][is_long].tolist(), strict=True)
     # Scripts often look crowded too, so the tokenizer has the last word.
-    if len(body) > ALWAYS_CHECKED or any(_CROWDED_TAG.match(body, *span) for span in spans):
-        parser = etree.HTMLParser(target=_AttributeCheck(), encoding="utf-8", huge_tree=True)  # type: ignore[call-arg,arg-type]
+    is_large = len(body) > CHECKED_BYTES or len(starts) > CHECKED_TAGS
+    if is_large or any(_CROWDED_TAG.match(body, *span) for span in spans):
+        parser = etree.HTMLParser(target=_Census(), encoding="utf-8", huge_tree=True)  # type: ignore[call-arg,arg-type]
         etree.fromstring(body, parser)
 
 
-class _AttributeCheck:
+class _Census:
+    """A parser's target that builds nothing, and stops at the first limit that is passed."""
+
+    def __init__(self) -> None:
+        self._attributes = self._depth = 0
+
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        self._attributes += len(attributes)
+        self._depth += 1
         if len(attributes) > MAX_ATTRIBUTES:
             raise LimitError(f"a tag with more than {MAX_ATTRIBUTES:,} attributes")
+        if self._attributes > MAX_ALL_ATTRIBUTES:
+            raise LimitError(f"more than {MAX_ALL_ATTRIBUTES:,} attributes")
+        _check_depth(self._depth)
+
+    def end(self, tag: str) -> None:
+        self._depth -= 1
 
     def close(self) -> None:
         pass
+
+
+def _check_depth(depth: int) -> None:
+    if depth > MAX_NESTING:
+        raise LimitError(f"tags nested more than {MAX_NESTING:,} deep")
 
 
 def _final_depth(element: etree._Element) -> int:

@@ -18,7 +18,7 @@ _NAME = re.compile(
 def menus(root: Element) -> list[Element]:
     """Something named like a menu is none if it wraps the page itself, as `class="has-sidebar"` does."""
     around_main, around_article = _ancestors(root.iter("main")), _ancestors(root.iter("article"))
-    around_story = {it for it in _ancestors(root.iter("h1")) if next(it.iter("p"), None) is not None}
+    around_story = _ancestors(root.iter("h1")) & _ancestors(root.iter("p"))
     tagged = [*root.iter(*_TAGS), *filter(_is_banner, root.iter("header"))]
     # Most say "turn scripts on", but some forums keep their whole text there.
     tagged += [it for it in root.iter("noscript") if next(it.iter("article", "h1", "h2"), None) is None]

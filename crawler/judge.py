@@ -22,7 +22,7 @@ from crawler.store.pages import Filing, load_pages, sample_ids, template_sizes
 from crawler.store.settings import get_setting, load_model, save_model, set_setting
 
 SAMPLE = 700  # crawled pages that the topic is fitted on: more is a little better, and cubic in time
-REMEMBERED = 2_500  # pages kept with their features, about 100 MB
+REMEMBERED = 2_000  # pages kept with their features, about 150 MB
 
 
 class Judge:
@@ -90,14 +90,14 @@ class Judge:
 
     def refit_model(self, db: Database) -> list[Example]:
         """Fit and save the model that files pages, and return the examples that it learnt from."""
-        method, examples = get_setting(db, "method") or DEFAULT_METHOD, load_examples(db)
+        method, examples = get_setting(db, "method") or DEFAULT_METHOD, load_examples(db, self.pages)
         self.model = Model.fit(examples, load_tree(db), method=method, table=self.table, weights=self.weights)
         save_model(db, "model", self.model.to_bytes())
         return examples
 
     def prepare(self, db: Database, examples: Sequence[Example] | None = None) -> None:
         """Read what the user asked for. Grown categories have no say in that, so they never widen it."""
-        examples = load_examples(db, with_grown=False) if examples is None else examples
+        examples = load_examples(db, self.pages, with_grown=False) if examples is None else examples
         self.brief = Brief.of(examples, self.tree, self.table, counterexamples=load_counterexamples(db))
 
     def refit_topic(self, db: Database, sample: int = SAMPLE) -> dict[int, Page]:

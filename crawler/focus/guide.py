@@ -103,7 +103,9 @@ class Guide:
         if self._focus_brief is None or self._focus_brief[0] is not whole:
             tree = self._judge.tree
             within = {id for top in self.focus if top in tree for id in tree.subtree(top)} or None
-            part = Brief.of(load_examples(self._db), tree, self._judge.table, within=within)
+            part = Brief.of(
+                load_examples(self._db, self._judge.pages), tree, self._judge.table, within=within
+            )
             self._focus_brief = whole, part
         return self._focus_brief[1]
 

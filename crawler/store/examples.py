@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from hashlib import sha256
 from itertools import groupby
 
@@ -10,8 +10,10 @@ from classifier.page import EXTRACTED, Example, Page, Section
 from crawler.store.database import Database
 from crawler.store.pages import load_pages
 
+PageLoader = Callable[[Database, Iterable[int]], dict[int, Page]]
 
-def load_examples(db: Database, *, with_grown: bool = True) -> list[Example]:
+
+def load_examples(db: Database, load: PageLoader = load_pages, *, with_grown: bool = True) -> list[Example]:
     """Every example that has a category. A correction overrules whatever else its page was an example of."""
     fetched = db.execute(
         """select page_id, group_concat(distinct category_id) from examples
@@ -21,7 +23,7 @@ def load_examples(db: Database, *, with_grown: bool = True) -> list[Example]:
         ) group by page_id order by min(id)""",
         [with_grown],
     ).fetchall()
-    pages = load_pages(db, (id for id, _ in fetched))
+    pages = load(db, (id for id, _ in fetched))
     return [*(Example(pages[id], _ids(categories)) for id, categories in fetched), *_trained_examples(db)]
 
 

@@ -123,7 +123,7 @@ def test_each_kind_of_content(site, crawl):
         "/film.html": "not a page (video/mp4)",
         "/large": "larger than 10 MB",
         "/bomb": "larger than 10 MB",
-        "/nested": "tags nested more than 2,000 deep",
+        "/nested": "tags nested more than 1,000 deep",
         "/crowded": "a tag with more than 1,000 attributes",
     }
     assert len(sent) < 50

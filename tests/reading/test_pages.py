@@ -64,7 +64,7 @@ def test_only_a_real_base_counts():
         ("<html><body>owl</body></html><p>nest", "owl\nnest"),
         ("<nav>owl<p>nest", "owl\nnest"),
         ('<?xml version="1.0" encoding="latin-1"?><p>sóva', "sóva"),
-        ("<div>" * 1900 + "owl", "owl"),
+        ("<div>" * 900 + "owl", "owl"),
     ],
 )
 def test_broken_markup_reads_as_in_a_browser(html, body):

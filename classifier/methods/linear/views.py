@@ -130,6 +130,13 @@ def tagged(ids: Ids, views: View | Ids) -> Ids:
 
 def features(page: Page, weights: Mapping[Section, float]) -> Bag:
     """The counted features of all the sparse views together."""
+    if (key := ("views", *weights.values())) not in page.memo:
+        page.memo[key] = _count(page, weights)
+    counted: Bag = page.memo[key]
+    return counted
+
+
+def _count(page: Page, weights: Mapping[Section, float]) -> Bag:
     views, parts, each = zip(*_occurrences(page, weights), strict=True)
     sizes = [len(part) for part in parts]
     counts = np.repeat(np.array(each, np.float32), sizes)
@@ -170,12 +177,14 @@ def meanings(pages: Sequence[Page], table: Table | None) -> Floats:
     """For each page and each of `MEANINGS` a vector, which is short if the table cannot read the page."""
     if table is None:
         return np.zeros((len(pages), len(MEANINGS), 0), np.float32)
-    openings = [_opening(page, OPENING) for page in pages]
-    bodies = np.stack([vectors(page, table)[0] for page in pages])
-    found = np.stack([bodies, table.embed(openings), table.embed(page.title for page in pages)], axis=1)
-    lengths = np.array([max(familiarity(opening, table), FAINT) for opening in openings], np.float32)
-    scaled: Floats = found * lengths[:, None, None]
-    return scaled
+    key = "meanings", table
+    if new := [page for page in pages if key not in page.memo]:
+        openings = [_opening(page, OPENING) for page in new]
+        bodies = np.stack([vectors(page, table)[0] for page in new])
+        found = np.stack([bodies, table.embed(openings), table.embed(page.title for page in new)], axis=1)
+        for page, opening, its in zip(new, openings, found, strict=True):
+            page.memo[key] = its * max(familiarity(opening, table), FAINT)
+    return np.stack([page.memo[key] for page in pages])
 
 
 def _opening(page: Page, length: int) -> str:

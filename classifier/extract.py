@@ -68,7 +68,7 @@ def read_html(html: str, url: str = "", agent: str = "webgrove") -> Document:
 @cache
 def _flatten() -> etree.XSLT:
     stylesheet = etree.XML(files(__package__).joinpath("flatten.xsl").read_bytes())
-    return etree.XSLT(stylesheet, access_control=etree.XSLTAccessControl.DENY_ALL)
+    return etree.XSLT(stylesheet)
 
 
 _RawLink = tuple[str, str, str, Place, bool]

@@ -39,7 +39,7 @@ def _check_tags(body: bytes) -> None:
     # Scripts often look crowded too, so the tokenizer has the last word.
     is_large = len(body) > CHECKED_BYTES or len(starts) > CHECKED_TAGS
     if is_large or any(_CROWDED_TAG.match(body, *span) for span in spans):
-        parser = etree.HTMLParser(target=_Census(), encoding="utf-8", huge_tree=True)  # type: ignore[call-arg,arg-type]
+        parser = etree.HTMLParser(target=_Census(), encoding="utf-8", huge_tree=True)  # type: ignore[arg-type]
         etree.fromstring(body, parser)
 
 

@@ -53,7 +53,7 @@ class Impression:
         under = closeness[is_whole] > UNDER * closeness[is_whole].max(axis=1, keepdims=True)
         is_foreign &= ~under.any(axis=0)
         # Animals are no foil for Birds, but a page that is nearer to Animals is not about birds.
-        has_examples = shown.any(axis=1)
+        has_examples = np.array([bool(subject.examples) for subject in subjects])
         is_same = (names @ general.T >= SAME) | (is_closest & ~has_examples[:, None])
         is_rival = is_foreign | ~(under.any(axis=0) | is_same.any(axis=0))
         wholes = np.concatenate([unit(names[is_whole] + unit(under @ general)), general[under.any(axis=0)]])

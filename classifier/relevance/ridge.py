@@ -51,7 +51,8 @@ class Ridge:
 
     def odds(self) -> Scores:
         """The log odds that each crawled page is on topic, by a fit that has not seen it."""
-        return (self._scores[self._crawled] - self.threshold) / self.softness
+        odds: Scores = (self._scores[self._crawled] - self.threshold) / self.softness
+        return odds
 
     def _by_likeness(self) -> Scores:
         """A first impression without a table: by how alike to the examples pages of one topic can be."""

@@ -18,7 +18,7 @@ UNDER = 0.45  # and one this close to a whole category lies under it
 SAME = 0.7  # the cosine from which a general topic is a subject by another name, not a broader one
 # Any page is nearer to other pages than to a list of words, so a subject with examples has to win by more.
 EXAMPLES_MARGIN = 0.12
-WHOLE_MARGIN = 0.02
+WHOLE_MARGIN = 0.04
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,14 +49,16 @@ class Impression:
         overall = closeness.mean(axis=0)
         is_closest = closeness >= CLOSEST * closeness.max(axis=1, keepdims=True)
         is_foreign = ~is_closest.any(axis=0) & (overall <= NEAR * overall.max())
-        is_whole = np.array([subject.is_whole for subject in subjects])
+        # A name that means nothing to the table cannot say what else lies under it.
+        is_whole = np.array([subject.is_whole for subject in subjects]) & names.any(axis=1)
         under = closeness[is_whole] > UNDER * closeness[is_whole].max(axis=1, keepdims=True)
         is_foreign &= ~under.any(axis=0)
         # Animals are no foil for Birds, but a page that is nearer to Animals is not about birds.
         has_examples = np.array([bool(subject.examples) for subject in subjects])
         is_same = (names @ general.T >= SAME) | (is_closest & ~has_examples[:, None])
         is_rival = is_foreign | ~(under.any(axis=0) | is_same.any(axis=0))
-        wholes = np.concatenate([unit(names[is_whole] + unit(under @ general)), general[under.any(axis=0)]])
+        kinds = general[under.any(axis=0) & is_closest.any(axis=0)]  # Animals, for Birds under Biology
+        wholes = np.concatenate([unit(names[is_whole] + unit(under @ general)), kinds])
         margins = has_examples * np.float32(EXAMPLES_MARGIN)
         return cls(centres, margins, wholes, general[is_rival]), is_foreign
 

@@ -17,6 +17,7 @@ TWIN, TWIN_BY_TERMS = 0.55, 0.35  # the cosine to an example from which a page s
 SPREAD = 0.3  # of on-topic scores before any are seen, as a share of their lead over off-topic ones
 SOFTNESS = 0.15  # of the step from off to on topic, in the same unit
 BROAD = 3  # leads by which the threshold falls for a tree that takes in every subject
+RECALL_POWER = 1.8  # 2 in theory; the spread of a few examples is overrated, which would list too much
 UNSEEN = 0.35  # how far towards the examples real off-topic pages are expected, until some are met
 
 Scores = NDArray[np.floating]
@@ -91,7 +92,7 @@ class Ridge:
         everything = np.concatenate([misses, unseen, self._scores[self._examples], [mean]])
         candidates = np.linspace(min(low, mean - 4 * spread), mean, 60)
         accepted = ndtr((everything[:, None] - candidates) / (0.08 * lead)).mean(axis=0)
-        worth = ndtr((mean - candidates) / spread) ** 2 / accepted
+        worth = ndtr((mean - candidates) / spread) ** RECALL_POWER / accepted
         # The broader the topic, the more of it the examples leave out.
         return float(candidates[np.argmax(worth)]) - BROAD * self._breadth**3 * lead, SOFTNESS * lead
 

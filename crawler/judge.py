@@ -23,6 +23,7 @@ from crawler.store.settings import get_setting, load_model, save_model, set_sett
 
 SAMPLE = 700  # crawled pages that the topic is fitted on: more is a little better, and cubic in time
 REMEMBERED = 2_000  # pages kept with their features, about 150 MB
+UNCHANGED = 0.95  # of its text that a page must keep, when its template grows, to keep its features too
 
 
 class Judge:
@@ -126,9 +127,7 @@ class Judge:
         """Keep a page's features until its host turns out to repeat more blocks than it does now."""
         kept = replace(page, links=())
         kept.memo.update(page.memo)
-        self._pages[id] = template_size, kept
-        if len(self._pages) > REMEMBERED:
-            self._pages.popitem(last=False)
+        self._keep({id: (template_size, kept)})
 
     def pages(self, db: Database, ids: Iterable[int]) -> dict[int, Page]:
         """Stored pages; those seen lately come with their features."""
@@ -136,9 +135,17 @@ class Judge:
         kept = {id: self._pages.pop(id) for id in sizes if id in self._pages}
         loaded = load_pages(db, [id for id in sizes if id not in kept or kept[id][0] != sizes[id]])
         for id, page in loaded.items():
-            is_unchanged = id in kept and kept[id][1].sections == page.sections
-            kept[id] = sizes[id], kept[id][1] if is_unchanged else page
-        self._pages.update(kept)
+            if id in kept and _length(page) >= UNCHANGED * _length(kept[id][1]):
+                page.memo.update(kept[id][1].memo)
+            kept[id] = sizes[id], page
+        self._keep(kept)
+        return {id: kept[id][1] for id in sizes}
+
+    def _keep(self, pages: Mapping[int, tuple[int, Page]]) -> None:
+        self._pages.update(pages)
         while len(self._pages) > REMEMBERED:
             self._pages.popitem(last=False)
-        return {id: kept[id][1] for id in sizes}
+
+
+def _length(page: Page) -> int:
+    return sum(map(len, page.sections.values()))

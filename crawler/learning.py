@@ -20,6 +20,7 @@ REVIEW_RATIO = 1.5
 REVIEW_GAPS = 12, 5_000  # the least and most pages between two
 FIRST_GROWTH = 1_000  # listed pages; then at each doubling, and at the end
 MATURE = 3_000  # pages, after which the topic has settled and new pages need no second look
+NEWS = 0.1  # of a mature crawl: fewer new pages than this are not worth planning the tree again for
 
 
 class Learning:
@@ -71,8 +72,8 @@ class Learning:
         self.take_edits()
         total, before = count_pages(db), get_setting(db, "finished", {"pages": 0, "growth": None})
         outdated = get_setting(db, "outdated_pages", 0)
-        now = {"pages": total, "growth": self.eagerness}
-        if now == before and not outdated:
+        is_news = total - before["pages"] > (NEWS * total if before["pages"] >= MATURE else 0)
+        if not (is_news or outdated or self.eagerness != before["growth"]):
             return
         judge.refit_topic(db)
         judge.save_topic(db)
@@ -80,7 +81,7 @@ class Learning:
         if self.eagerness:
             grow(db, judge, self.eagerness)
         set_setting(db, "outdated_pages", 0)
-        set_setting(db, "finished", now)
+        set_setting(db, "finished", {"pages": total, "growth": self.eagerness})
 
     def _review(self, total: int) -> None:
         self._guide.review()

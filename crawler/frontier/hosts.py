@@ -9,6 +9,7 @@ PARALLEL = 8  # requests at once to one host, when the delay is 0
 GIVE_UP_AFTER = 6  # failures in a row; the host's links then wait for the next run
 MAX_REST = 300  # seconds; a host that asks for more is also left to the next run
 FAIR_SHARE = 30  # requests after which a host's links start to yield to those of fresher hosts
+DOUBT = 0.05  # of even the best link, which bounds how long one host can keep the others waiting
 MIN_WEIGHT = 0.1  # however much a host has had, so that its good links still beat others' poor ones
 
 
@@ -29,9 +30,11 @@ class Host:
 
     @property
     def priority(self) -> float:
+        """In odds, since as scores a sure link and a fair one differ by less than hosts' weights do."""
         if self.best > 1:
-            return self.best
-        return self.best * max(math.sqrt(FAIR_SHARE / (FAIR_SHARE + self.requests)), MIN_WEIGHT)
+            return math.inf
+        odds = self.best / (1 + DOUBT - self.best)
+        return odds * max(math.sqrt(FAIR_SHARE / (FAIR_SHARE + self.requests)), MIN_WEIGHT)
 
     @property
     def has_room(self) -> bool:

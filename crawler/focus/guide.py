@@ -135,6 +135,7 @@ class Guide:
     def _learn_from(self, visit: Visit, relevance: float) -> None:
         """An off-topic page whose links keep hitting is a hub, and its other links rise."""
         self.scorer.yields.note(visit.url, relevance)
+        self._frontier.hosts[visit.entry.host].is_paying = relevance >= ON_TOPIC
         if (id := visit.entry.parent_id) and (parent := self._sources.get(id)):
             parent.tried += 1
             parent.hits += relevance >= ON_TOPIC

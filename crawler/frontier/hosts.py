@@ -10,6 +10,7 @@ GIVE_UP_AFTER = 6  # failures in a row; the host's links then wait for the next 
 MAX_REST = 300  # seconds; a host that asks for more is also left to the next run
 FAIR_SHARE = 30  # requests after which a host's links start to yield to those of fresher hosts
 DOUBT = 0.05  # of even the best link, which bounds how long one host can keep the others waiting
+OWED, WORTH_A_TURN = 0.3, 0.2  # of the busiest host's requests; and the least score that claims them
 MIN_WEIGHT = 0.1  # however much a host has had, so that its good links still beat others' poor ones
 
 
@@ -25,6 +26,8 @@ class Host:
     requests: int = 0
     failures: int = 0  # in a row
     blocked: bool = False  # until its robots.txt arrives
+    is_paying: bool = False  # its last page was on topic
+    is_owed: bool = False  # a turn, because it pays and has had far less than the busiest host
     down: bool = False  # for the rest of this run
     ticket: int = 0  # of its one valid place in the queues
 
@@ -33,7 +36,8 @@ class Host:
         """In odds, since as scores a sure link and a fair one differ by less than hosts' weights do."""
         if self.best > 1:
             return math.inf
-        odds = self.best / (1 + DOUBT - self.best)
+        best = 1 if self.is_owed else self.best
+        odds = best / (1 + DOUBT - best)
         return odds * max(math.sqrt(FAIR_SHARE / (FAIR_SHARE + self.requests)), MIN_WEIGHT)
 
     @property
@@ -49,6 +53,7 @@ class Hosts:
         self._ready: list[tuple[float, int, Host]] = []  # best first
         self._resting: list[tuple[float, int, Host]] = []  # soonest first
         self._tickets = 0
+        self._busiest = 0  # requests to one host, roughly
 
     def __getitem__(self, name: str) -> Host:
         if name not in self._hosts:
@@ -90,6 +95,10 @@ class Hosts:
         host.active += 1
         host.requests += 1
         self.recent.add(host)
+        if host.requests > 1.25 * self._busiest:
+            self._busiest = host.requests
+            for other in self.with_links():
+                self.requeue(other)
         self.requeue(host)
 
     def end(self, host: Host, now: float, *, trouble: int = 0, rest: float | None = None) -> None:
@@ -111,6 +120,7 @@ class Hosts:
     def requeue(self, host: Host) -> None:
         self._tickets += 1
         host.ticket = self._tickets
+        host.is_owed = host.is_paying and host.best >= WORTH_A_TURN and host.requests < OWED * self._busiest
         if host.has_links and host.has_room and not host.down:
             heapq.heappush(self._resting, (host.ready_at, host.ticket, host))
         if len(self._ready) > 2 * len(self._hosts) + 100:

@@ -6,6 +6,7 @@ from typing import Any
 
 from scrapy.crawler import AsyncCrawlerProcess, CrawlerProcessBase
 from scrapy.settings import Settings
+from twisted.logger import globalLogBeginner
 
 from classifier.errors import InputError, WebgroveError
 from crawler.spiders.base import FrontierSpider, spider_of
@@ -28,6 +29,7 @@ def run_spider(
         crawler.settings.set("USER_AGENT", agent, priority="spider")
     # Twisted logs a traceback for some bad certificates, whose failure is recorded like any other.
     logging.getLogger("twisted").addFilter(lambda record: "verifying certificate" not in record.getMessage())
+    globalLogBeginner.beginLoggingTo([], discardBuffer=True, redirectStandardIO=False)  # or it prints it too
     process.crawl(crawler, **arguments)
     # A crawl makes many short-lived records and few cycles, so most collections would find nothing.
     gc.freeze()

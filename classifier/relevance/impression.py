@@ -16,6 +16,7 @@ NEAR = 0.6  # a general topic this close, next to the closest, is part of the us
 CLOSEST = 0.9  # the same, for each subject on its own
 UNDER = 0.45  # and one this close to a whole category lies under it
 SAME = 0.7  # the cosine from which a general topic is a subject by another name, not a broader one
+CLEARANCE = 0.22  # by which a subject's own examples must beat a broader topic, if it is to be a rival
 # Any page is nearer to other pages than to a list of words, so a subject with examples has to win by more.
 EXAMPLES_MARGIN = 0.12
 WHOLE_MARGIN = 0.04
@@ -56,6 +57,8 @@ class Impression:
         # Animals are no foil for Birds, but a page that is nearer to Animals is not about birds.
         has_examples = np.array([bool(subject.examples) for subject in subjects])
         is_same = (names @ general.T >= SAME) | (is_closest & ~has_examples[:, None])
+        own_fit = (unit(shown) * centres).sum(axis=1, keepdims=True)
+        is_same |= has_examples[:, None] & (unit(shown) @ general.T > own_fit - CLEARANCE)
         is_rival = is_foreign | ~(under.any(axis=0) | is_same.any(axis=0))
         kinds = general[under.any(axis=0) & is_closest.any(axis=0)]  # Animals, for Birds under Biology
         wholes = np.concatenate([unit(names[is_whole] + unit(under @ general)), kinds])

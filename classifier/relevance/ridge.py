@@ -18,6 +18,7 @@ SPREAD = 0.3  # of on-topic scores before any are seen, as a share of their lead
 SOFTNESS = 0.15  # of the step from off to on topic, in the same unit
 BROAD = 3  # leads by which the threshold falls for a tree that takes in every subject
 RECALL_POWER = 1.8  # 2 in theory; the spread of a few examples is overrated, which would list too much
+HEADROOM = 0.4  # spreads below the mean; higher, a tight crowd of hits would look worth cutting off
 UNSEEN = 0.35  # how far towards the examples real off-topic pages are expected, until some are met
 
 Scores = NDArray[np.floating]
@@ -38,13 +39,14 @@ class Ridge:
         self._labels = np.repeat([1.0, 1, 0, 0, 0], sizes)
         self._weights = np.repeat([EXAMPLE_WEIGHT, name, unknown, 1, EXAMPLE_WEIGHT], sizes)
         self._stand_ins = np.zeros(0, int)
+        # To call an example's twins misses would teach only noise, or cost a crowded category its pages.
+        nearest = likeness[np.ix_(self._crawled, self._examples)].max(axis=1, initial=0)
+        is_twin = nearest > (TWIN if brief.table else TWIN_BY_TERMS)
+        self._labels[self._crawled] = is_twin
         if crawled and sizes[0] < ENOUGH_EXAMPLES:
-            first = self._by_likeness() if impressions is None else impressions
+            first = np.maximum(self._by_likeness() if impressions is None else impressions, is_twin)
             self._stand_ins = self._crawled[first > 0.5]
             self._take_sides(first)
-        elif crawled:  # to call these misses would teach only noise, or cost a crowded category its pages
-            nearest = likeness[np.ix_(self._crawled, self._examples)].max(axis=1)
-            self._labels[self._crawled] = nearest > (TWIN if brief.table else TWIN_BY_TERMS)
         self._solve()
         for _ in range(ROUNDS if crawled else 0):
             self._take_sides(expit(self.odds()))
@@ -90,7 +92,7 @@ class Ridge:
         mean, lead, spread = self._on_topic_scores(low)
         unseen = low + lead * np.linspace(0, 2 * UNSEEN, max(15 - len(self._crawled) // 2, 0))
         everything = np.concatenate([misses, unseen, self._scores[self._examples], [mean]])
-        candidates = np.linspace(min(low, mean - 4 * spread), mean, 60)
+        candidates = np.linspace(min(low, mean - 4 * spread), mean - HEADROOM * spread, 60)
         accepted = ndtr((everything[:, None] - candidates) / (0.08 * lead)).mean(axis=0)
         worth = ndtr((mean - candidates) / spread) ** RECALL_POWER / accepted
         # The broader the topic, the more of it the examples leave out.

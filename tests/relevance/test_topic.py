@@ -45,6 +45,13 @@ def test_topic_is_found_whatever_has_been_crawled(any_table, count, crawled):
     assert (accepted(topic, "birds"), accepted(topic, "money")) == (1, 0)
 
 
+@pytest.mark.parametrize("name", corpus.TOPICS)
+@pytest.mark.parametrize("size", [5, 300])
+def test_one_example_on_a_site_that_is_all_on_topic(any_table, name, size):
+    topic, *_ = fit({name: name.title()}, 1, {name: size}, any_table)
+    assert accepted(topic, name) >= 0.9
+
+
 def test_a_crowded_category_does_not_lose_its_pages(any_table):
     topic, *_ = fit(
         {"birds": "Birds", "stars": "Stars"}, 4, {"birds": 60, "stars": 2, "money": 30}, any_table

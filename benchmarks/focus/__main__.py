@@ -90,7 +90,7 @@ def draw(curves, path):
         axes.plot(100 * np.mean(shares, axis=0), label=label, linewidth=2.5 if ours else 1.2)
     axes.set(xlabel="Requests", ylabel="Share of the topic found, %", xlim=(0, PLOTTED), ylim=(0, 100))
     axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(frameon=False, loc="upper left", fontsize=8)
+    axes.legend(frameon=False, loc="lower right")
     figure.savefig(path, dpi=110)
 
 

@@ -11,7 +11,8 @@ from pathlib import Path
 from statistics import fmean
 
 from classifier.extract import read_html
-from classifier.junk import is_index, junk_reason
+from classifier.junk import junk_reason
+from classifier.listings import is_listing
 from classifier.page import Section
 from classifier.text import words
 from crawler.frontier.traps import Steps
@@ -34,7 +35,7 @@ def measure(path):
             visit = Visit(entry, url, page=document.page, excluded=junk_reason(document))
             sieve.strip(visit)
             reason = (
-                visit.excluded or (is_index(visit.page) and "index page") or (sieve.admit(visit) and "copy")
+                visit.excluded or (is_listing(visit.page) and "index page") or (sieve.admit(visit) and "copy")
             )
             add_page(db, visit)
             if reason:

@@ -15,7 +15,7 @@ from statistics import geometric_mean
 import redis
 
 from benchmarks import scale
-from benchmarks.focus import webs
+from benchmarks import webs
 from benchmarks.focus.__main__ import cost
 from benchmarks.loopback import Server, finish, start_crawl
 

@@ -40,7 +40,7 @@
     <xsl:text>&#xFDD8;</xsl:text>
     <xsl:value-of select="@rel"/>
     <xsl:text>&#xFDD8;</xsl:text>
-    <xsl:if test="*"><xsl:value-of select="@title|@aria-label|img/@alt"/></xsl:if>
+    <xsl:if test="* or not(text())"><xsl:value-of select="@title|@aria-label|img/@alt"/></xsl:if>
     <xsl:text>&#xFDD8;</xsl:text>
     <xsl:apply-templates/>
     <xsl:text>&#xFDD9;</xsl:text>

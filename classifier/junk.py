@@ -5,17 +5,9 @@ import re
 from classifier.extract import Document
 from classifier.page import Page, Section, first_sentence
 
-ERROR_PAGE, PARKED, LOGIN, NO_TEXT, INDEX = (
-    "error page",
-    "parked domain",
-    "login wall",
-    "no text",
-    "index page",
-)
+ERROR_PAGE, PARKED, LOGIN, NO_TEXT = "error page", "parked domain", "login wall", "no text"
 
 NOTICE_LENGTH = 700  # characters; an article about 404s or domain sales is longer than a notice
-INDEX_LINKS = 4
-INDEX_SHARE = 0.75  # of the text that is inside links
 DESCRIPTION_LENGTH = 240
 
 _MISSING = re.compile(
@@ -61,14 +53,6 @@ def junk_reason(document: Document) -> str | None:
     return (
         LOGIN if _SIGN_IN.search(text if document.has_password_field or len(body) < 300 else head) else None
     )
-
-
-def is_index(page: Page) -> bool:
-    """Whether a page is little but a list of links: worth following, not listing."""
-    anchors = page.sections[Section.ANCHORS]
-    linked, length = len(anchors), len(page.sections[Section.BODY])
-    is_mostly_links = anchors.count("\n") >= INDEX_LINKS and linked > INDEX_SHARE * length
-    return is_mostly_links and (linked > 0.9 * length or not page.sections[Section.LAST_PARAGRAPH])
 
 
 def describe(page: Page) -> str:

@@ -6,7 +6,8 @@ from contextlib import contextmanager
 
 from classifier.errors import InputError
 from classifier.features import vectors
-from classifier.junk import INDEX, NO_TEXT, is_index
+from classifier.junk import NO_TEXT
+from classifier.listings import LISTING, is_listing
 from classifier.methods import method_class
 from classifier.page import Place
 from classifier.relevance.links import LinkModel
@@ -109,8 +110,8 @@ class Crawl:
     def assess(self, visit: Visit) -> None:
         """Judge a page by its own text, and score its links."""
         self._sieve.strip(visit)
-        if visit.page and not visit.excluded and is_index(visit.page):
-            visit.excluded = INDEX
+        if visit.page and not visit.excluded and is_listing(visit.page):
+            visit.excluded = LISTING
         if visit.page and visit.excluded == NO_TEXT and visit.entry.score > 1:  # its frames stand for a seed
             visit.listing = [link.url for link in visit.page.links if link.place is Place.PROSE]
         visit.filing = Filing(None, 0.0, self._guide.assess(visit))

@@ -12,8 +12,8 @@ from statistics import fmean, geometric_mean
 
 import numpy as np
 
-from benchmarks.focus import webs
-from benchmarks.focus.replay import replay
+from benchmarks import webs
+from benchmarks.replay import replay
 from benchmarks.focus.rivals import NAMES, Rivals
 from classifier.relevance.links import LinkModel
 

@@ -15,11 +15,11 @@ from crawler.visit import Visit
 BATCH = 4  # answers that arrive together
 
 
-def replay(web, task, budget, *, link_model=None, stop=lambda url: False, **options):
+def replay(web, task, budget, *, db=None, link_model=None, stop=lambda url: False, **options):
     """The URLs in the order requested, and those listed at the end."""
     seeds = [*(Seed(url, path) for url, path in task.examples.items()), *map(Seed, task.starts)]
     arguments = {"max_pages": budget, "delay": 0, "growth": 0, "hosts": "test", **options}
-    db, ticks = memory_database(), count(1e6, 1e-6)
+    db, ticks = db or memory_database(), count(1e6, 1e-6)
     crawl = Crawl(db, Options.from_arguments(arguments), seeds, clock=ticks.__next__, link_model=link_model)
     frontier, order, under_way = crawl.frontier, [], deque()
     while True:

@@ -1,0 +1,137 @@
+"""Listing pages: tag, author, date and section archives, tables of contents, and most front pages.
+
+An article starts with prose of its own, whatever follows. A listing starts with the headline of another page,
+and most of its text stands under such headlines.
+"""
+
+import re
+from dataclasses import dataclass
+
+from classifier.page import Link, Page, Place, Section
+
+LISTING = "index page"
+
+# All in characters.
+SENTENCE = 60  # shorter blocks are labels, dates and bylines
+HEADLINE = 15  # shorter links are buttons, tags and names
+SECTION_NAME = 30  # a page whose own headline is longer is about one thing
+INTRODUCTION = 300  # of prose that a listing may have before its first headline
+TEASER = 400  # of prose under a headline, unless it is a whole post
+
+SEVERAL = 3  # headlines, without which only its address or a whole post gives a listing away
+MIN_LINKS, LINKED_SHARE = 5, 0.75  # of a page that is little but links
+
+_ARCHIVE_URL = re.compile(
+    r"/(?:tags?|categor(?:y|ies)|authors?|label|archives?)(?:/[^/?]*)?/?$"
+    r"|/page/\d+|[?&](?:paged|tag|cat|author)=|/(?:19|20)\d\d(?:/\d\d?){0,2}/?$"
+)
+_NOT_LETTERS = re.compile(r"\W+")
+
+
+@dataclass(slots=True)
+class _Outline:
+    headline: str = ""  # the page's own, which its title repeats
+    lead: int = 0  # characters of prose before any other page's headline
+    has_subheading: bool = False  # between the lead and those headlines, such as "Related"
+    own: int = 0  # characters of prose under no other page's headline
+    borrowed: int = 0  # and under one
+    headlines: int = 0  # of other pages
+    posts: int = 0  # those of them that are headings
+
+
+def is_listing(page: Page) -> bool:
+    """Whether a page is there to lead to others: worth following, not listing."""
+    if _is_mostly_links(page):
+        return True
+    is_archive = _ARCHIVE_URL.search(page.url) is not None
+    found = _outline(page, is_archive)
+    if is_archive:
+        return found.borrowed > found.own or found.own < INTRODUCTION
+    if found.borrowed <= found.own or found.lead >= INTRODUCTION:
+        return False
+    if found.headline:
+        is_article = len(found.headline) > SECTION_NAME or found.has_subheading
+        return found.headlines >= SEVERAL and not is_article
+    return found.headlines >= SEVERAL or found.posts > 0
+
+
+def listed_links(page: Page) -> list[Link]:
+    """The links to the pages that a listing is made of, each once and in its order."""
+    first: dict[str, Link] = {}
+    headings = _headings(page)
+    for link in _onward_links(page):
+        is_headline = link.anchor in headings or (link.place is Place.LIST and len(link.anchor) >= HEADLINE)
+        if is_headline and not link.nofollow and not _ARCHIVE_URL.search(link.url):
+            first.setdefault(link.url, link)
+    return list(first.values())
+
+
+def _is_mostly_links(page: Page) -> bool:
+    body, anchors = page.sections[Section.BODY], page.sections[Section.ANCHORS]
+    if len(anchors) <= LINKED_SHARE * len(body):
+        return False
+    # An anchor outlasts the block of boilerplate that it stood in.
+    shown = [anchor for anchor in anchors.split("\n", 300) if "\n" in anchor or anchor in body]
+    linked = sum(map(len, shown)) + len(shown)
+    has_prose = bool(page.sections[Section.LAST_PARAGRAPH])
+    return len(shown) >= MIN_LINKS and linked > (0.9 if has_prose else LINKED_SHARE) * len(body)
+
+
+def _outline(page: Page, is_archive: bool) -> _Outline:
+    anchors = {link.anchor for link in _onward_links(page)}
+    labels = "\n".join(anchors)  # "Continue reading Barn owls" also makes a headline of its heading
+    headings, title = _headings(page), _letters(page.sections[Section.TITLE])
+    found, room = _Outline(), 0.0
+    for line in page.sections[Section.BODY].split("\n"):
+        is_heading = line in headings
+        is_sole_h1 = line == page.sections[Section.H1] and not found.posts and line not in anchors
+        if is_heading and not found.headline and (is_sole_h1 or _is_titled(line, title, line in anchors)):
+            found, room = _Outline(headline=line, lead=found.own, own=found.own), 0
+        elif is_heading and (line in anchors or (len(line) >= HEADLINE and line in labels)):
+            found.headlines += 1
+            found.posts += 1
+            found.borrowed += len(line)
+            # Under a headline of its own, a page heads its chapters or its posters with links too.
+            room = TEASER if found.headline and not is_archive else float("inf")
+        elif is_heading:
+            found.has_subheading |= found.lead > 0 and not found.headlines
+        elif line in anchors:
+            if len(line) >= HEADLINE:
+                found.headlines += 1
+                found.borrowed += len(line)
+                room = max(room, TEASER)
+        elif SENTENCE <= len(line) <= room:
+            found.borrowed += len(line)
+            room -= len(line)
+        elif len(line) >= SENTENCE:
+            found.own += len(line)
+            found.lead += 0 if found.headlines else len(line)
+            room = 0
+    return found
+
+
+def _is_titled(heading: str, title: str, is_link: bool) -> bool:
+    """Whether the title repeats a heading. A post may be called like the tag that it stands under."""
+    letters = _letters(heading)
+    is_telling = not is_link or len(heading) >= HEADLINE or letters == title
+    return bool(letters) and letters in title and is_telling
+
+
+def _onward_links(page: Page) -> list[Link]:
+    """Those in the content that lead to another page of the site, and not merely up."""
+    origin, here = "/".join(page.url.split("/", 3)[:3]) + "/", page.url.rstrip("/") + "/"
+    return [
+        link
+        for link in page.links
+        if link.place is not Place.NAVIGATION
+        and link.url.startswith(origin)
+        and not here.startswith(link.url.rstrip("/") + "/")
+    ]
+
+
+def _headings(page: Page) -> set[str]:
+    return {*page.sections[Section.H1].split("\n"), *page.sections[Section.HEADINGS].split("\n")}
+
+
+def _letters(text: str) -> str:
+    return _NOT_LETTERS.sub("", text).casefold()

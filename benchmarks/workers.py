@@ -14,8 +14,7 @@ from statistics import geometric_mean
 
 import redis
 
-from benchmarks import scale
-from benchmarks import webs
+from benchmarks import scale, webs
 from benchmarks.focus.__main__ import cost
 from benchmarks.loopback import Server, finish, start_crawl
 

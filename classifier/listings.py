@@ -19,7 +19,7 @@ INTRODUCTION = 300  # of prose that a listing may have before its first headline
 TEASER = 400  # of prose under a headline, unless it is a whole post
 
 SEVERAL = 3  # headlines, without which only its address or a whole post gives a listing away
-MIN_LINKS, LINKED_SHARE = 5, 0.75  # of a page that is little but links
+LINKED_SHARE = 0.75  # of the text of a page that is little but links
 
 _ARCHIVE_URL = re.compile(
     r"/(?:tags?|categor(?:y|ies)|authors?|label|archives?)(?:/[^/?]*)?/?$"
@@ -56,25 +56,30 @@ def is_listing(page: Page) -> bool:
 
 
 def listed_links(page: Page) -> list[Link]:
-    """The links to the pages that a listing is made of, each once and in its order."""
-    first: dict[str, Link] = {}
+    """The links to the pages that a listing is made of, or failing those all that lead into its site."""
     headings = _headings(page)
-    for link in _onward_links(page):
-        is_headline = link.anchor in headings or (link.place is Place.LIST and len(link.anchor) >= HEADLINE)
-        if is_headline and not link.nofollow and not _ARCHIVE_URL.search(link.url):
+    headlines = [
+        link
+        for link in _onward_links(page)
+        if link.anchor in headings or (link.place is Place.LIST and len(link.anchor) >= HEADLINE)
+    ]
+    first: dict[str, Link] = {}
+    for link in headlines or _onward_links(page) or _onward_links(page, in_menus=True):
+        if not link.nofollow and not _ARCHIVE_URL.search(link.url):
             first.setdefault(link.url, link)
     return list(first.values())
 
 
 def _is_mostly_links(page: Page) -> bool:
     body, anchors = page.sections[Section.BODY], page.sections[Section.ANCHORS]
-    if len(anchors) <= LINKED_SHARE * len(body):
+    length = len(body) - len(page.sections[Section.H1])
+    if len(anchors) <= LINKED_SHARE * length:
         return False
     # An anchor outlasts the block of boilerplate that it stood in.
     shown = [anchor for anchor in anchors.split("\n", 300) if "\n" in anchor or anchor in body]
     linked = sum(map(len, shown)) + len(shown)
     has_prose = bool(page.sections[Section.LAST_PARAGRAPH])
-    return len(shown) >= MIN_LINKS and linked > (0.9 if has_prose else LINKED_SHARE) * len(body)
+    return len(shown) >= SEVERAL and linked > (0.9 if has_prose else LINKED_SHARE) * length
 
 
 def _outline(page: Page, is_archive: bool) -> _Outline:
@@ -117,13 +122,13 @@ def _is_titled(heading: str, title: str, is_link: bool) -> bool:
     return bool(letters) and letters in title and is_telling
 
 
-def _onward_links(page: Page) -> list[Link]:
+def _onward_links(page: Page, *, in_menus: bool = False) -> list[Link]:
     """Those in the content that lead to another page of the site, and not merely up."""
     origin, here = "/".join(page.url.split("/", 3)[:3]) + "/", page.url.rstrip("/") + "/"
     return [
         link
         for link in page.links
-        if link.place is not Place.NAVIGATION
+        if (link.place is Place.NAVIGATION) == in_menus
         and link.url.startswith(origin)
         and not here.startswith(link.url.rstrip("/") + "/")
     ]

@@ -104,6 +104,10 @@ class Model:
             return [Decision(self.categories[column], float(row[column])) for row, column in chosen]
         return [list(self._descend(masses))[-1] for masses in self._masses(probabilities)]
 
+    def confidence(self, page: Page, category: int) -> float:
+        """The probability that a page belongs to a category or below it."""
+        return self._masses(self.probabilities([page]))[0][self._places[category]]
+
     def descent(self, page: Page) -> list[list[tuple[int, float]]]:
         """The siblings and their probabilities, likeliest first, at each level that the page is tried at."""
         (masses,) = self._masses(self.probabilities([page]))

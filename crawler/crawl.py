@@ -6,10 +6,8 @@ from contextlib import contextmanager
 
 from classifier.errors import InputError
 from classifier.features import vectors
-from classifier.junk import NO_TEXT
 from classifier.listings import LISTING, is_listing
 from classifier.methods import method_class
-from classifier.page import Place
 from classifier.relevance.links import LinkModel
 from classifier.relevance.space import profile
 from classifier.tables import open_table
@@ -20,14 +18,13 @@ from crawler.frontier.queue import DISALLOWED, Frontier
 from crawler.judge import Judge
 from crawler.learning import Learning
 from crawler.options import Options
-from crawler.planting import plant, unfold
+from crawler.planting import pages_behind, plant, unfold
 from crawler.scope import OUTSIDE, PRIVATE, Scope, typed_hosts
 from crawler.seeds import Seed, read_seeds
 from crawler.sieve import Sieve
 from crawler.store import frontier as rows
 from crawler.store.categories import load_tree
 from crawler.store.database import Database, open_database, transaction
-from crawler.store.pages import Filing
 from crawler.store.seeds import named_hosts
 from crawler.store.settings import count_edit, get_setting, set_setting
 from crawler.store.visits import DUPLICATE, add_page
@@ -61,7 +58,7 @@ class Crawl:
                 owns=owns,
                 clock=clock,
             )
-            plant(db, self.frontier, seeds)
+            plant(db, self.frontier, seeds, options.topic)
             focus = _focus(db, options.focus)
         self.frontier.only_seeds = True
         self.has_tried_learning = False
@@ -78,7 +75,8 @@ class Crawl:
         """Check all input, and only then touch the database."""
         seeds = [seed for text in options.seeds for seed in read_seeds(text)]
         if not seeds and not options.db.exists():
-            raise InputError("Give some seeds: example URLs, or a file of them.")
+            wanted = "pages to start from" if options.topic else "example URLs"
+            raise InputError(f"Give some seeds: {wanted}, or a file of them.")
         cls.check(options)
         with open_database(options.db, create=True, exclusive=True) as db:
             yield cls(db, options, seeds)
@@ -86,6 +84,8 @@ class Crawl:
     @classmethod
     def check(cls, options: Options) -> None:
         _model_settings(options)
+        if options.topic is not None:
+            Seed.of_topic(options.topic)
         if options.hosts is not None:
             typed_hosts(options.hosts)
 
@@ -112,9 +112,9 @@ class Crawl:
         self._sieve.strip(visit)
         if visit.page and not visit.excluded and is_listing(visit.page):
             visit.excluded = LISTING
-        if visit.page and visit.excluded == NO_TEXT and visit.entry.score > 1:  # its frames stand for a seed
-            visit.listing = [link.url for link in visit.page.links if link.place is Place.PROSE]
-        visit.filing = Filing(None, 0.0, self._guide.assess(visit))
+        if visit.page and visit.entry.score > 1:
+            visit.listing = pages_behind(visit.page, visit.excluded)
+        self._guide.assess(visit)
 
     def extract(self, visit: Visit) -> None:
         if visit.page and not visit.excluded:
@@ -125,7 +125,7 @@ class Crawl:
     def classify(self, visits: Sequence[Visit]) -> None:
         if self._guide.is_ready:
             read = [(visit, visit.page) for visit in visits if visit.page and not visit.excluded]
-            filings = self.judge.file([page for _, page in read], [it.filing.relevance for it, _ in read])
+            filings = self.judge.decide([page for _, page in read])
             for (visit, _), filing in zip(read, filings, strict=True):
                 visit.filing = filing
 
@@ -175,6 +175,8 @@ def _model_settings(options: Options) -> dict[str, object]:
         settings["method"] = options.method
     if options.weights is not None:
         settings["weights"] = parse_weights(options.weights)
+    if options.min_relevance is not None:
+        settings["min_relevance"] = options.min_relevance
     if options.table is not None:
         settings["table"] = table.name if (table := open_table(options.table)) else options.table
     return settings

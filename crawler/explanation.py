@@ -12,7 +12,7 @@ from crawler.store.categories import load_tree
 from crawler.store.database import Database
 from crawler.store.pages import load_pages
 from crawler.store.provenance import Outcome, Step, load_outcome, load_step, step_with_key
-from crawler.store.settings import get_setting, load_model
+from crawler.store.settings import get_setting, load_model, min_relevance
 from crawler.urls import host_of, url_key
 
 logger = logging.getLogger(__name__)
@@ -56,7 +56,7 @@ def explain(db: Database, url: str, get_model: Callable[[], Model | None]) -> Ex
     last = steps[-1]
     told = Explanation(last.url, *_why_no_page(last), chain, chain[-1].score)
     if outcome := load_outcome(db, last.id):
-        _add_outcome(told, last.id, outcome, load_tree(db))
+        _add_outcome(told, last.id, outcome, load_tree(db), min_relevance(db))
         if model := get_model():
             _add_evidence(told, db, last.id, outcome, model)
     return told
@@ -117,7 +117,9 @@ def _why_no_page(step: Step) -> tuple[str, str]:
             return "failed", f"It gave no page: {step.reason or 'no reason was recorded'}."
 
 
-def _add_outcome(told: Explanation, page_id: int, outcome: Outcome, tree: CategoryTree) -> None:
+def _add_outcome(
+    told: Explanation, page_id: int, outcome: Outcome, tree: CategoryTree, needed: float
+) -> None:
     told.page_id, told.title = page_id, outcome.title
     told.confidence, told.relevance = outcome.confidence, outcome.relevance
     path = tree.path(outcome.category_id) if outcome.category_id else None
@@ -129,19 +131,19 @@ def _add_outcome(told: Explanation, page_id: int, outcome: Outcome, tree: Catego
         why = because.get(outcome.pinned_as or "", "it is on topic, and that is where it fits best")
         told.status, told.reason, told.category = "listed", f"Listed in {path}: {why}.", path
     else:
-        told.status, told.reason = "off topic", f"Not listed: {_why_off_topic(outcome)}."
+        told.status, told.reason = "off topic", f"Not listed: {_why_off_topic(outcome, needed)}."
     if outcome.failure:
         told.reason += f" The latest refresh could not get it: {outcome.failure}."
 
 
-def _why_off_topic(outcome: Outcome) -> str:
+def _why_off_topic(outcome: Outcome, needed: float) -> str:
     if outcome.pinned_as:
         return "you filed it as off topic"
     if outcome.relevance is None:
         return "it has not been judged yet"
-    if outcome.relevance >= 0.5:
+    if outcome.relevance >= needed:
         return "its category was removed, and `webgrove reclassify` will find it another"
-    return f"it is off topic, with a relevance of {outcome.relevance:.2f} where 0.50 is needed"
+    return f"it is off topic, with a relevance of {outcome.relevance:.2f} where {needed:.2f} is needed"
 
 
 def _add_evidence(told: Explanation, db: Database, page_id: int, outcome: Outcome, model: Model) -> None:

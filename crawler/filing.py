@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from itertools import islice
 
 from classifier.junk import describe
+from classifier.listings import is_listing
 from crawler.console import with_progress
 from crawler.judge import Judge
 from crawler.store.database import Database, transaction
-from crawler.store.pages import BATCH, describe_pages, file_pages, filed_pages
+from crawler.store.pages import BATCH, describe_pages, file_pages, filed_pages, mark_as_listings, with_links
 
 
 def refile(db: Database, judge: Judge, until: int | None = None) -> int:
@@ -16,18 +17,22 @@ def refile(db: Database, judge: Judge, until: int | None = None) -> int:
     `until` limits this to the pages that were fetched first.
     """
     before = filed_pages(db, until)
-    moved = 0
+    moved, freed = 0, False
     for ids in _batches(with_progress(before, "Pages judged again")):
         pages = judge.pages(db, ids)
         free = [id for id in ids if not before[id].pinned]
         filings = dict(zip(free, judge.decide([pages[id] for id in free]), strict=True))
         listed = [id for id in ids if id not in filings or filings[id].category]
+        # A host's first pages were read before its template was known.
+        listings = [id for id in listed if id in filings and is_listing(with_links(db, id, pages[id]))]
         with transaction(db):
             file_pages(db, filings.items())
-            # A host's first pages were described before its template was known.
             describe_pages(db, ((describe(pages[id]), id) for id in listed))
-        moved += sum(filing.category != before[id].category for id, filing in filings.items())
-    return moved
+            freed |= bool(listings and mark_as_listings(db, listings))
+        moved += sum(
+            (None if id in listings else it.category) != before[id].category for id, it in filings.items()
+        )
+    return moved + (refile(db, judge, until) if freed else 0)
 
 
 def _batches(ids: Iterator[int]) -> Iterator[list[int]]:

@@ -117,6 +117,7 @@ def _reclassify(db: Database, judge: "Judge", ids: list[int]) -> None:
     """The model has the last word, so that pages stay where they are when they are next classified."""
     for start in range(0, len(ids), BATCH):
         pages = judge.pages(db, ids[start : start + BATCH])
-        decisions = judge.model.classify(list(pages.values()))
+        batch = list(pages.values())
+        decisions = judge.place(batch, judge.topic.relevances(batch))
         with transaction(db):
             store.move_pages(db, ((id, *decision) for id, decision in zip(pages, decisions, strict=True)))

@@ -5,21 +5,22 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Self
 
+from classifier.codes import Floats
 from classifier.embedding import Table
 from classifier.errors import InputError
 from classifier.methods import DEFAULT_METHOD
-from classifier.model import Model
-from classifier.page import DEFAULT_WEIGHTS, Example, Page, Section
-from classifier.relevance.brief import Brief
+from classifier.model import Decision, Model
+from classifier.page import DEFAULT_WEIGHTS, Page, Section
+from classifier.relevance.labels import Labels
 from classifier.relevance.topic import ON_TOPIC, Topic
 from classifier.tables import WORDS_ONLY, choose_table
 from classifier.tree import CategoryTree
 from crawler.store.categories import load_tree
 from crawler.store.database import Database, transaction
-from crawler.store.examples import load_counterexamples, load_examples
+from crawler.store.examples import load_examples, load_labels
 from crawler.store.frontier import count_pages
 from crawler.store.pages import Filing, load_pages, sample_ids, template_sizes
-from crawler.store.settings import get_setting, load_model, save_model, set_setting
+from crawler.store.settings import get_setting, load_model, min_relevance, save_model, set_setting
 
 SAMPLE = 700  # crawled pages that the topic is fitted on: more is a little better, and cubic in time
 REMEMBERED = 2_000  # pages kept with their features, about 150 MB
@@ -29,10 +30,15 @@ UNCHANGED = 0.95  # of its text that a page must keep, when its template grows, 
 class Judge:
     model: Model
     topic: Topic
-    brief: Brief  # only once it has been trained in this process
+    labels: Labels  # only once it has been trained in this process
 
-    def __init__(self, table: Table | None, weights: Mapping[Section, float] = DEFAULT_WEIGHTS) -> None:
-        self.table, self.weights = table, weights
+    def __init__(
+        self,
+        table: Table | None,
+        weights: Mapping[Section, float] = DEFAULT_WEIGHTS,
+        min_relevance: float = ON_TOPIC,
+    ) -> None:
+        self.table, self.weights, self.min_relevance = table, weights, min_relevance
         self._edits: int | None = None  # of the user's, when it was last trained
         self._pages: OrderedDict[int, tuple[int, Page]] = OrderedDict()
 
@@ -40,7 +46,7 @@ class Judge:
     def untrained(cls, db: Database) -> Self:
         weights = get_setting(db, "weights") or DEFAULT_WEIGHTS
         table = choose_table(get_setting(db, "table"))
-        return cls(table, {Section(name): weight for name, weight in weights.items()})
+        return cls(table, {Section(name): weight for name, weight in weights.items()}, min_relevance(db))
 
     @classmethod
     def train(cls, db: Database) -> Self:
@@ -80,8 +86,8 @@ class Judge:
 
     def retrain(self, db: Database, sample: int = SAMPLE) -> None:
         self._edits = get_setting(db, "edits", 0)
-        examples = self.refit_model(db)
-        self.prepare(db, examples if all(it.origin == "given" for it in self.tree) else None)
+        self.refit_model(db)
+        self.prepare(db)
         self.refit_topic(db, sample)
         with transaction(db):
             self.save_topic(db)
@@ -89,22 +95,20 @@ class Judge:
             set_setting(db, "outdated_pages", count_pages(db))
             set_setting(db, "table", self.table.name if self.table else WORDS_ONLY)
 
-    def refit_model(self, db: Database) -> list[Example]:
-        """Fit and save the model that files pages, and return the examples that it learnt from."""
+    def refit_model(self, db: Database) -> None:
+        """Fit and save the model that files pages."""
         method, examples = get_setting(db, "method") or DEFAULT_METHOD, load_examples(db, self.pages)
         self.model = Model.fit(examples, load_tree(db), method=method, table=self.table, weights=self.weights)
         save_model(db, "model", self.model.to_bytes())
-        return examples
 
-    def prepare(self, db: Database, examples: Sequence[Example] | None = None) -> None:
-        """Read what the user asked for. Grown categories have no say in that, so they never widen it."""
-        examples = load_examples(db, self.pages, with_grown=False) if examples is None else examples
-        self.brief = Brief.of(examples, self.tree, self.table, counterexamples=load_counterexamples(db))
+    def prepare(self, db: Database) -> None:
+        """Read what the user asked for."""
+        self.labels = load_labels(db, self.tree, self.pages)
 
     def refit_topic(self, db: Database, sample: int = SAMPLE) -> dict[int, Page]:
         """Fit the topic to the crawl so far, and return the pages that stood for it."""
         crawled = self.pages(db, sample_ids(db, sample))
-        self.topic = Topic.fit(self.brief, list(crawled.values()), self.weights)
+        self.topic = Topic.fit(self.labels, list(crawled.values()), self.table, self.weights)
         return crawled
 
     def save_topic(self, db: Database) -> None:
@@ -112,16 +116,26 @@ class Judge:
 
     def decide(self, pages: Sequence[Page], best: bool = False) -> list[Filing]:
         """`best` names a category even for a page that is off topic."""
-        return self.file(pages, [self.topic.relevance(page) for page in pages], best)
+        relevances = self.topic.relevances(pages)
+        highest = relevances.max(axis=1).tolist()
+        rows = [row for row, relevance in enumerate(highest) if best or relevance >= self.min_relevance]
+        wanted = [pages[row] for row in rows]
+        decisions = self.model.classify(wanted, best=True) if best else self.place(wanted, relevances[rows])
+        filings = [Filing(None, 1 - relevance, relevance) for relevance in highest]
+        for row, decision in zip(rows, decisions, strict=True):
+            filings[row] = Filing(*decision, highest[row])
+        return filings
 
-    def file(self, pages: Sequence[Page], relevances: Sequence[float], best: bool = False) -> list[Filing]:
-        wanted = [best or relevance >= ON_TOPIC for relevance in relevances]
-        chosen = [page for page, is_wanted in zip(pages, wanted, strict=True) if is_wanted]
-        decisions = iter(self.model.classify(chosen, best))
-        return [
-            Filing(*next(decisions), relevance) if is_wanted else Filing(None, 1 - relevance, relevance)
-            for is_wanted, relevance in zip(wanted, relevances, strict=True)
-        ]
+    def place(self, pages: Sequence[Page], relevances: Floats) -> list[Decision]:
+        """The model picks among the categories, but a page that only a parent admits stays with the parent."""
+        decisions = self.model.classify(pages)
+        for row, (page, decision) in enumerate(zip(pages, decisions, strict=True)):
+            admitting = set(self.topic.categories[relevances[row] >= self.min_relevance].tolist())
+            lineage = self.tree.lineage(decision.category)
+            deepest = next((id for id in reversed(lineage) if id in admitting), decision.category)
+            if deepest != decision.category and self.tree[decision.category].origin == "given":
+                decisions[row] = Decision(deepest, self.model.confidence(page, deepest))
+        return decisions
 
     def remember(self, id: int, page: Page, template_size: int) -> None:
         """Keep a page's features until its host turns out to repeat more blocks than it does now."""

@@ -38,7 +38,7 @@ class Learning:
             self._judge.prepare(self._db)
         else:
             self._judge.retrain(self._db, SAMPLE)
-        if suggestion := suggest_table(self._judge.brief.examples, self._judge.table):
+        if suggestion := suggest_table([it.page for it in self._judge.labels.typical()], self._judge.table):
             logger.warning(suggestion)
         self._review(count_pages(self._db))
         return True

@@ -12,6 +12,7 @@ from classifier.errors import InputError
 from crawler.commands.common import DEFAULT_DB
 
 MIN_SCORE = 0.005  # about one hit in two hundred requests; more ends crawls sooner, and misses more
+MIN_RELEVANCE_HELP = "Raise it for a shorter, surer list. Remembered.  [default: 0.5]"
 
 
 class Number(click.FloatRange):
@@ -38,6 +39,10 @@ PARAMETERS: list[click.Parameter] = [
     click.Option(
         ["--min-score"], type=Number(0, 1), default=MIN_SCORE, help="Links that score lower are not fetched."
     ),
+    click.Option(
+        ["--topic"], help="A name or a sentence for what is wanted. Bare URLs are then only starts."
+    ),
+    click.Option(["--min-relevance"], type=Number(0, 1), help=MIN_RELEVANCE_HELP),
     click.Option(["--focus"], help="Categories to pursue, comma-separated.  [default: the whole tree]"),
     click.Option(["--method"], help="The classification method.  [default: the database's, or linear]"),
     click.Option(["--table"], help="The embedding table: english, multilingual, none or a model2vec folder."),
@@ -57,6 +62,8 @@ class Options:
     hosts: str | None
     delay: float
     min_score: float
+    topic: str | None
+    min_relevance: float | None
     focus: str | None
     method: str | None
     table: str | None

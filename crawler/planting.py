@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from classifier.errors import InputError
-from classifier.page import Link, Place
+from classifier.junk import NO_TEXT
+from classifier.listings import LISTING, listed_links
+from classifier.page import Link, Page, Place, Section
 from classifier.tree import ROOT, SLASH
 from crawler.frontier.queue import Frontier
 from crawler.judge import Judge
@@ -11,9 +13,12 @@ from crawler.seeds import Seed
 from crawler.seeds.listings import LISTED
 from crawler.store import seeds as store
 from crawler.store.categories import add_category, given_category, load_tree
+from crawler.store.curation import correct, exclusion
 from crawler.store.database import Database, transaction
-from crawler.store.settings import count_edit
-from crawler.urls import host_of
+from crawler.store.frontier import Entry
+from crawler.store.pages import load_pages, page_id, with_links
+from crawler.store.settings import count_edit, get_setting, set_setting
+from crawler.urls import host_of, is_front_page
 from crawler.visit import Visit
 
 # Of the URLs in a seed's sitemap or feed, these many become examples. The rest are promising links.
@@ -21,20 +26,39 @@ LISTED_EXAMPLES = 20
 LISTED_SITEMAPS = 3
 LISTED_SCORE = 0.3
 
+# A front or section page stands for some of the pages behind it.
+PRESUMED_EACH, PRESUMED_IN_ALL = 20, 300  # for one category and for all, shared among their seeds
+PRESUMED_BELOW = 2  # behind a listing that itself stands behind one
+FRONT_LINKS = 10  # with fewer, a front page that has prose of its own is just a page
+MAX_DEPTH = 3
 
-def plant(db: Database, frontier: Frontier, seeds: Sequence[Seed]) -> None:
+
+def plant(db: Database, frontier: Frontier, seeds: Sequence[Seed], topic: str | None = None) -> None:
     """Add what is new among these seeds. Whatever the user has edited since stays as they left it."""
     tree = load_tree(db)
     before = list(tree)
-    is_bare = not any(seed.category for seed in seeds) and (not len(tree) or store.has_unnamed_category(db))
+    seeds = [*seeds, Seed.of_topic(topic)] if topic else seeds
+    has_categories = any(seed.category and not seed.is_off_topic for seed in seeds)
+    is_bare = not has_categories and (not len(tree) or store.has_unnamed_category(db))
     frontier.scope.name(host_of(seed.url) for seed in seeds if seed.url)
+    fetched = []
     for seed in seeds:
-        category = given_category(db, tree, seed.category, seed.description) if seed.category else None
+        is_filed = seed.category and not seed.is_off_topic
+        category = given_category(db, tree, seed.category, seed.description) if is_filed else None
         if seed.url:
-            id = frontier.intake.add_seed(seed.url).id
-            store.add_seed(
-                db, id, category, store.EXAMPLE if category or is_bare else store.START, named=True
+            entry = frontier.intake.add_seed(seed.url)
+            role = (
+                store.OFF_TOPIC
+                if seed.is_off_topic
+                else store.EXAMPLE
+                if category or is_bare
+                else store.START
             )
+            if store.add_seed(db, entry.id, category, role, named=True) and role == store.EXAMPLE:
+                fetched += filter(None, [page_id(db, entry.key)])
+    for id in fetched:
+        page = with_links(db, id, load_pages(db, [id])[id])
+        _presume(db, frontier, frontier.ledger.get(id), pages_behind(page, exclusion(db, id)))
     frontier.flush()
     if list(load_tree(db)) != before:
         count_edit(db)
@@ -43,37 +67,79 @@ def plant(db: Database, frontier: Frontier, seeds: Sequence[Seed]) -> None:
         raise InputError(f"{missing}. Give at least one URL.")
 
 
+def pages_behind(page: Page, excluded: str | None) -> list[str]:
+    """The URLs that a seed stands for: its frames, or the pages that a front or section page leads to."""
+    if excluded == NO_TEXT and (frames := [link.url for link in page.links if link.place is Place.PROSE]):
+        return frames
+    if excluded == LISTING or is_front_page(page.url):
+        links = listed_links(page)
+        is_article = len(links) < FRONT_LINKS and page.sections[Section.FIRST_PARAGRAPH]
+        if excluded == LISTING or not (excluded or is_article):
+            return [link.url for link in links]
+    return []
+
+
 def unfold(db: Database, frontier: Frontier, visit: Visit) -> None:
-    """Put the URLs of a sitemap or feed, or the frames of a seed, in its place."""
+    """Put the URLs of a sitemap or feed, or the pages behind a seed, in its place."""
     source, intake = visit.entry, frontier.intake
+    if visit.page and visit.excluded != NO_TEXT:
+        _presume(db, frontier, source, visit.listing)
+        return
     links = [Link(url, LISTED, place=Place.LIST) for url in visit.listing]
     if not links:
         return
     entries, _ = intake.add_links(source, links)
     intake.rate(entries, [max(entry.score, LISTED_SCORE) for entry in entries])
-    if source.score > 1 and source.depth < 3:
+    if source.score > 1 and source.depth < MAX_DEPTH:
         count = LISTED_SITEMAPS if links[0].url.endswith((".xml", ".gz")) else LISTED_EXAMPLES
         roles = store.seeds_leading_to(db, source.id)
         own = [url for url in visit.listing if host_of(url)]
-        for url in own[:: max(len(own) // count, 1)][:count]:
+        for url in _spread(own, count):
             entry = intake.add_seed(url)
             for category, role in roles:
                 store.add_seed(db, entry.id, category, role, named=False)
 
 
+def _presume(db: Database, frontier: Frontier, source: Entry, urls: Sequence[str]) -> None:
+    if not urls or source.depth >= MAX_DEPTH:
+        return
+    for category, role in store.seeds_leading_to(db, source.id):
+        if role in (store.EXAMPLE, store.PRESUMED):
+            own, everything = store.count_named(db, category)
+            share = min(PRESUMED_EACH // max(own, 1), PRESUMED_IN_ALL // max(everything, 1))
+            for url in _spread(urls, share if role == store.EXAMPLE else min(share, PRESUMED_BELOW)):
+                store.add_seed(db, frontier.intake.add_seed(url).id, category, store.PRESUMED, named=False)
+
+
+def _spread(urls: Sequence[str], count: int) -> list[str]:
+    count = min(count, len(urls))
+    return [urls[turn * len(urls) // count] for turn in range(count)]
+
+
 def adopt_examples(db: Database, judge: Judge) -> None:
     """Make examples of the seeds that have been fetched since the last time."""
     with transaction(db):
+        refused = store.new_off_topic_examples(db)
+        for page in refused:
+            correct(db, page, None)
         new = store.new_examples(db)
         bare = [page for page, category in new if category is None]
         if bare and not store.has_unnamed_category(db):
-            from classifier.growth.naming import name_topic
-
-            tree = load_tree(db)
-            name = name_topic(list(judge.pages(db, bare).values()), judge.table).replace("/", SLASH)
-            store.set_unnamed_category(db, tree.child(ROOT, name) or add_category(db, tree, ROOT, name))
+            _name_topic(db, judge, bare)
             new = store.new_examples(db)
-        if adopted := [(page, category) for page, category in new if category]:
-            for page, category in adopted:
-                store.add_example(db, page, category)
+        adopted = [(page, category) for page, category in new if category]
+        for page, category in adopted:
+            store.add_example(db, page, category)
+        presumed = len(store.presumed_examples(db))
+        if refused or adopted or presumed > get_setting(db, "presumed", 0):
+            set_setting(db, "presumed", presumed)
             count_edit(db)
+
+
+def _name_topic(db: Database, judge: Judge, seeds: list[int]) -> None:
+    from classifier.growth.naming import name_topic
+
+    ids = [*(id for id, _ in store.presumed_examples(db, unnamed=True)), *seeds]
+    name = name_topic(list(judge.pages(db, ids).values()), judge.table).replace("/", SLASH)
+    tree = load_tree(db)
+    store.set_unnamed_category(db, tree.child(ROOT, name) or add_category(db, tree, ROOT, name))

@@ -9,6 +9,7 @@ from crawler.commands.common import DEFAULT_DB
 from crawler.console import counted, say
 from crawler.store.categories import load_tree, page_counts
 from crawler.store.database import Database
+from crawler.store.pages import sample_ids
 from crawler.store.seeds import categories_without_examples, failed_seeds
 from crawler.store.status import Status, load_status
 
@@ -67,6 +68,8 @@ def say_summary(crawl: "Crawl") -> None:
         say("Combine the workers' files with: webgrove merge FILE…")
     else:
         say(f"Browse the directory with: webgrove serve{where}")
+        if status.categories and sample_ids(db, 1):
+            say(f"Make it more exact by answering a few questions: webgrove review{where}")
 
 
 def say_problems(db: Database) -> None:

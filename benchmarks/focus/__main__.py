@@ -13,8 +13,8 @@ from statistics import fmean, geometric_mean
 import numpy as np
 
 from benchmarks import webs
-from benchmarks.replay import replay
 from benchmarks.focus.rivals import NAMES, Rivals
+from benchmarks.replay import replay
 from classifier.relevance.links import LinkModel
 
 RECALL, BUDGET, PLOTTED = 0.75, 1000, 600

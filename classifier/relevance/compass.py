@@ -1,24 +1,24 @@
 """How much a short text, such as an anchor, points towards the topic."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from scipy.special import expit
 
 from classifier.codes import Floats, unit
 from classifier.embedding import Table
-from classifier.features import TERMS, vectors
+from classifier.features import TERMS
 from classifier.page import Page
-from classifier.relevance.brief import Brief
-from classifier.relevance.general_topics import general_pages
-from classifier.relevance.space import SLOTS
-from classifier.relevance.topic import Topic
+from classifier.relevance.space import SLOTS, meaning
+from classifier.relevance.topic import CERTAIN, ON_TOPIC, Topic
 from classifier.text import words
 
-# The direction is the centre of the on-topic pages, less what all pages share, plus a little of each of
-# the categories' names and of the topic's own model.
-BACKGROUND, GENERAL, NAMES, MODEL = 0.5, 0.4, 0.2, 0.8
+# The direction is the centre of the on-topic pages, less some of what the other pages have,
+# plus that of a ridge model of the two.
+BACKGROUND, MODEL = 0.7, 0.8
+GIVEN_WEIGHT, FOUND_WEIGHT = 2.0, 0.5  # in that model, where a clear miss has 1
 TERMS_WEIGHT = 0.5  # of a text's terms, beside its meaning
 TERMS_ALONE = 1.5  # and when there is no table
 
@@ -32,32 +32,29 @@ class Compass:
     term_weights: Floats
 
     @classmethod
-    def of(cls, topic: Topic, brief: Brief, crawled: Sequence[Page]) -> Self:
-        table, term_weights = topic.space.table, topic.term_weights * topic.space.rarity
+    def of(cls, topic: Topic, within: Collection[int] | None = None) -> Self:
+        """`within` narrows the topic to some categories."""
+        odds, points = topic.odds[:, topic.columns(within)].max(axis=1), topic.references.points
+        relevance = expit(odds)
+        is_hit = relevance >= ON_TOPIC
+        weights = np.where(is_hit, FOUND_WEIGHT, 1) * np.maximum(np.abs(2 * relevance - 1), 0.02)
+        weights[odds >= CERTAIN] = GIVEN_WEIGHT
+        system = topic.references.similarities(points) + np.diag(1 / weights)
+        dual = np.linalg.solve(system, is_hit).astype(np.float32)
+        table, term_weights = topic.space.table, (points.terms.T @ dual) * topic.space.rarity
         if table is None:
             return cls(None, np.zeros(0, np.float32), term_weights * TERMS_ALONE)
-
-        def total(pages: Sequence[Page], weights: Floats | float = 1) -> Floats:
-            rows = np.array([vectors(page, table) for page in pages], np.float32)
-            meanings = rows.reshape(len(pages), 2, table.dimensions).mean(axis=1)
-            summed: Floats = np.broadcast_to(np.float32(weights), len(pages)) @ meanings
-            return summed
-
-        relevance = np.array([topic.relevance(page) for page in crawled], np.float32)
-        given = brief.examples or brief.names
-        centre = (total(given, 2) + total(crawled, relevance)) / (2 * len(given) + relevance.sum())
-        general = unit(total(general_pages())) * np.linalg.norm(centre)
-        background = (total(crawled, 1 - relevance) + 10 * general) / ((1 - relevance).sum() + 10)
-        direction = unit(centre - BACKGROUND * background - GENERAL * general)
-        direction += NAMES * unit(total(brief.names))
-        direction += MODEL * unit(topic.meaning_weights.reshape(2, -1).sum(axis=0))
-        return cls(table, unit(direction), term_weights * TERMS_WEIGHT)
+        hits = relevance * np.where(odds >= CERTAIN, GIVEN_WEIGHT, 1)
+        centre = hits @ points.meanings / hits.sum()
+        background = (1 - relevance) @ points.meanings / ((1 - relevance).sum() + 10)
+        direction = unit(centre - BACKGROUND * background) + MODEL * unit(dual @ points.meanings)
+        return cls(table, unit(direction.astype(np.float32)), term_weights * TERMS_WEIGHT)
 
     def page(self, page: Page, relevance: float) -> float:
         """About 0 for an unrelated page, and 0.5 for one at the heart of the topic."""
-        if self.table is None:
+        if self.table is None or not (vector := meaning(page, self.table)).any():
             return relevance / 2
-        return float((vectors(page, self.table) @ self.direction).mean())
+        return float(vector @ self.direction)
 
     def names(self, texts: Sequence[str]) -> Floats:
         """For texts that name a page, in which every word counts."""

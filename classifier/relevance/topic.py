@@ -1,101 +1,119 @@
-"""On topic or not, with no off-topic examples from the user.
+"""On topic or not: how likely a page is to belong to each of the user's categories."""
 
-A ridge model sets the examples against general topics and whatever has been crawled. Each fit starts afresh
-from the user's examples, so the topic cannot drift. Until enough pages have been crawled it leans on a
-first impression, which also admits whatever lies under a category that is on topic as a whole.
-"""
-
-from collections.abc import Mapping, Sequence
-from dataclasses import astuple, dataclass, field
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
 from scipy.special import expit
 
 from classifier.archive import pack, unpack
 from classifier.codes import Floats
+from classifier.embedding import Table
 from classifier.page import DEFAULT_WEIGHTS, Page, Section
-from classifier.relevance.brief import Brief
-from classifier.relevance.impression import Impression
-from classifier.relevance.ridge import Ridge
-from classifier.relevance.space import SLOTS, Space
+from classifier.relevance.fitting import Fitter, References
+from classifier.relevance.labels import Labels
+from classifier.relevance.neighbours import Neighbours
+from classifier.relevance.space import SLOTS, Index, Points, Space
 from classifier.tables import WORDS_ONLY, open_table
 
-ON_TOPIC = 0.5  # the relevance from which a page is listed
-SHARPNESS = 20  # log odds for each unit of a first impression's lead
-EVIDENCE = 30  # crawled pages at which the fit and the first impression count the same
+ON_TOPIC = 0.5  # the relevance from which a page is listed, unless the user asks for another
+SAME_PAGE = 0.999  # the similarity from which a page is one that the fit has seen
+CERTAIN = 20  # log odds
 
 
 @dataclass(frozen=True, slots=True)
 class Topic:
+    """The arrays have a row for each page that it was fitted on, and a column for each scorer."""
+
     space: Space
-    impression: Impression | None
-    term_weights: Floats
-    meaning_weights: Floats
-    offset: float  # the threshold, less the fit's constant
-    softness: float
-    trust: float  # in the fit, against the first impression
-    unbiased: Mapping[str, float] = field(default_factory=dict)  # the fit's odds for the URLs that it saw
+    references: Index
+    categories: NDArray[np.int64]  # of the scorers; a whole category has two
+    by_meaning: NDArray[np.bool_]
+    thresholds: Floats
+    duals: Floats
+    held_out: Floats
+    odds: Floats  # of the references themselves, whose own part in the fit would bias their scores
 
     @classmethod
     def fit(
-        cls, brief: Brief, crawled: Sequence[Page] = (), weights: Mapping[Section, float] = DEFAULT_WEIGHTS
+        cls,
+        labels: Labels,
+        crawled: Sequence[Page] = (),
+        table: Table | None = None,
+        weights: Mapping[Section, float] = DEFAULT_WEIGHTS,
     ) -> Self:
         """`crawled` is a fair sample of the pages met so far, on topic or not."""
-        pages = [*brief.examples, *brief.names, *crawled, *brief.foils, *brief.counterexamples]
-        space = Space.of(pages, brief.table, weights)
-        terms, meanings = space.terms(pages), space.meanings(pages)
-        first = None
-        if brief.impression and brief.table:
-            first = expit([SHARPNESS * brief.impression.leads(page, brief.table)[0] for page in crawled])
-        ridge = Ridge((terms @ terms.T).toarray() + meanings @ meanings.T, brief, first, len(crawled))
-        dual = ridge.dual.astype(np.float32)
-        known = len(crawled) + len(brief.counterexamples) + len(brief.examples)
-        return cls(
-            space,
-            brief.impression,
-            terms.T @ dual,
-            meanings.T @ dual,
-            ridge.threshold - float(dual.sum()),
-            ridge.softness,
-            known / (known + EVIDENCE),
-            dict(zip((page.url for page in crawled), ridge.odds().tolist(), strict=True)),
-        )
+        references = References(labels, crawled)
+        space = Space.of(references.pages, table, weights)
+        index = Index(space.points(references.pages))
+        fitter = Fitter(labels, references, index)
+        columns = (np.array(column).T for column in zip(*fitter.scorers(), strict=True))
+        categories, by_meaning, thresholds, duals, held_out = columns
+        odds = fitter.neighbours.smoothed(held_out, held_out) - thresholds
+        presumed = set(map(id, labels.presumed))
+        for row, said in enumerate([*references.examples, *references.answers]):
+            if id(said) not in presumed:
+                lineage = [step for category in said.categories for step in labels.tree.lineage(category)]
+                odds[row] = np.where(np.isin(categories, lineage), CERTAIN, -CERTAIN)
+        is_own = np.equal.outer(references.categories, categories)
+        odds[references.name_rows] = np.where(is_own, CERTAIN, -CERTAIN)
+        return cls(space, index, categories, by_meaning, thresholds, duals, held_out, odds)
+
+    def relevances(self, pages: Sequence[Page]) -> Floats:
+        """Probabilities, with a row for each page and a column for each of `categories`."""
+        if not pages:
+            return np.zeros((0, len(self.categories)), np.float32)
+        points = self.space.points(pages)
+        similarities = self.references.similarities(points)
+        scores = similarities @ self.duals
+        if self.by_meaning.any():
+            alike = points.meanings @ self.references.points.meanings.T
+            scores[:, self.by_meaning] = alike @ self.duals[:, self.by_meaning]
+        odds = Neighbours.of(similarities).smoothed(scores, self.held_out) - self.thresholds
+        is_seen = similarities.max(axis=1) >= SAME_PAGE
+        odds[is_seen] = self.odds[similarities[is_seen].argmax(axis=1)]
+        probabilities: Floats = expit(odds)
+        return probabilities
 
     def relevance(self, page: Page) -> float:
-        """From 0 to 1."""
-        if (odds := self.unbiased.get(page.url)) is None:
-            slots, values = self.space.page_terms(page)
-            if not len(slots):
-                return 0.0
-            score = values @ self.term_weights[slots] + self.space.page_meaning(page) @ self.meaning_weights
-            odds = float(score - self.offset) / self.softness
-        if self.impression and self.space.table:
-            subject, whole = self.impression.leads(page, self.space.table)
-            odds = max(self.trust * odds + (1 - self.trust) * SHARPNESS * subject, SHARPNESS * whole)
-        return float(expit(odds))
+        """The probability that a page belongs to the category that it fits best."""
+        return float(self.relevances([page]).max())
+
+    def columns(self, within: Collection[int] | None) -> NDArray[np.bool_]:
+        """Which scorers are those of these categories; all, if none is."""
+        found = np.isin(self.categories, list(within or ()))
+        return found | ~found.any()
 
     def to_bytes(self) -> bytes:
-        space, (slots,) = self.space, self.term_weights.nonzero()
+        space, (terms, meanings) = self.space, self.references.points
         return pack(
             {
                 "table": space.table.name if space.table else WORDS_ONLY,
                 "weights": space.weights,
-                "impression": self.impression and astuple(self.impression),
-                "slots": slots.astype(np.uint32),
-                "terms": np.stack([space.rarity[slots], self.term_weights[slots]]),
-                "unseen_rarity": space.rarity.max(),
-                "fit": [self.meaning_weights, self.offset, self.softness, self.trust],
+                "rarity": [space.rarity.max(), space.rarity[np.unique(terms.indices)]],
+                "terms": [terms.data, terms.indices, terms.indptr],
+                "meanings": meanings,
+                "fit": [
+                    self.categories,
+                    self.by_meaning,
+                    self.thresholds,
+                    self.duals,
+                    self.held_out,
+                    self.odds,
+                ],
             }
         )
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
         state = unpack(data)
-        rarity, term_weights = np.full(SLOTS, state["unseen_rarity"], np.float32), np.zeros(SLOTS, np.float32)
-        rarity[state["slots"]], term_weights[state["slots"]] = state["terms"]
+        terms = csr_array(tuple(state["terms"]), (len(state["meanings"]), SLOTS))
+        unseen, seen = state["rarity"]
+        rarity = np.full(SLOTS, unseen, np.float32)
+        rarity[np.unique(terms.indices)] = seen
         weights = {Section(name): weight for name, weight in state["weights"].items()}
-        impression = state["impression"] and Impression(*state["impression"])
-        return cls(
-            Space(open_table(state["table"]), weights, rarity), impression, term_weights, *state["fit"]
-        )
+        space = Space(open_table(state["table"]), weights, rarity)
+        return cls(space, Index(Points(terms, state["meanings"])), *state["fit"])

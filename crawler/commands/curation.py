@@ -13,6 +13,7 @@ from classifier.errors import InputError
 from classifier.tree import ROOT, CategoryTree, split_path
 from crawler.commands.common import db_option, json_option
 from crawler.console import counted, say, show, show_json, show_table
+from crawler.options import MIN_RELEVANCE_HELP, Number
 
 if TYPE_CHECKING:
     from crawler.store.database import Database
@@ -168,16 +169,20 @@ def file(url: str, path: str | None, off_topic: bool, db: Path) -> None:
 
 
 @click.command()
+@click.option("--min-relevance", type=Number(0, 1), help=MIN_RELEVANCE_HELP)
 @db_option
 @json_option
-def reclassify(db: Path, as_json: bool) -> None:
+def reclassify(min_relevance: float | None, db: Path, as_json: bool) -> None:
     """Learn from your edits and file every stored page again, without the network."""
     from crawler.filing import refile
     from crawler.judge import Judge
     from crawler.store.categories import page_counts
     from crawler.store.database import open_database
+    from crawler.store.settings import set_setting
 
     with open_database(db, exclusive=True) as database:
+        if min_relevance is not None:
+            set_setting(database, "min_relevance", min_relevance)
         moved = refile(database, Judge.train(database))
         listed = sum(page_counts(database).values())
     if as_json:

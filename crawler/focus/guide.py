@@ -1,19 +1,17 @@
 """Learns the topic as the crawl goes, and steers the frontier by it."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from classifier.page import Link, Page
-from classifier.relevance.brief import Brief
 from classifier.relevance.compass import Compass
 from classifier.relevance.links import LinkModel
-from classifier.relevance.topic import ON_TOPIC, Topic
+from classifier.relevance.topic import ON_TOPIC
 from crawler.focus.scorer import Scorer
 from crawler.frontier.queue import Frontier
 from crawler.judge import Judge
 from crawler.store.categories import page_counts
-from crawler.store.examples import load_examples
 from crawler.store.frontier import UNJUDGED, Entry
 from crawler.store.visits import standing
 from crawler.visit import Visit
@@ -49,15 +47,14 @@ class Guide:
         self.focus = focus  # the categories to pursue, if not all
         self.scorer = Scorer(frontier, link_model)
         self._frontier, self._judge, self._db = frontier, judge, frontier.ledger.db
-        self._focus_topic: Topic | None = None
-        self._focus_brief: tuple[Brief, Brief] | None = None  # the whole that it was cut from, and the part
+        self._within: set[int] = set()  # and all below them
         self._sources: dict[int, Source] = {}
         self._held: list[tuple[Entry, Page, list[Entry], list[Link]]] = []
         self._sizes: Counter[int] = Counter(page_counts(self._db))
         frontier.appraise = self._appraise
 
-    def assess(self, visit: Visit) -> float:
-        """Score a page's links, and return its relevance."""
+    def assess(self, visit: Visit) -> None:
+        """Score a page's links by what the page itself is worth."""
         page, source = visit.page, visit.entry
         assert page
         entries, links = self._frontier.intake.add_links(source, page.links)
@@ -67,12 +64,10 @@ class Guide:
             )
             if len(self._held) < HELD:
                 self._held.append((source, page, entries, links))
-            return 0.0
-        relevance = self._judge.topic.relevance(page)
-        pursued = self._focus_topic.relevance(page) if self._focus_topic else relevance
+            return
+        (pursued,) = self._pursued([page])
         self._follow(source, page, entries, links, pursued)
         self._learn_from(visit, 0 if visit.excluded else pursued)
-        return relevance
 
     def note_stored(self, visit: Visit) -> None:
         if visit.filing.category and not visit.excluded:
@@ -83,14 +78,13 @@ class Guide:
     def review(self) -> None:
         """Fit the topic again, and bring the frontier into line with it."""
         crawled = self._judge.refit_topic(self._db, SAMPLE)
-        topic, brief, pages = self._judge.topic, self._judge.brief, list(crawled.values())
-        if self.focus:
-            brief = self._narrowed(brief)
-            topic = self._focus_topic = Topic.fit(brief, pages, self._judge.weights)
-        self.scorer.compass = Compass.of(topic, brief, pages)
+        tree, topic = self._judge.tree, self._judge.topic
+        self._within = {id for top in self.focus if top in tree for id in tree.subtree(top)}
+        self.scorer.compass = Compass.of(topic, self._within)
         self.is_ready = True
-        self._release_held(topic, {page.url for page in brief.examples})
-        opinions = {id: topic.relevance(page) for id, page in crawled.items() if id in self._sources}
+        self._release_held()
+        sources = {id: page for id, page in crawled.items() if id in self._sources}
+        opinions = dict(zip(sources, self._pursued(list(sources.values())), strict=True))
         changes = {
             id: abs(max(it, self._sources[id].record) - self._sources[id].credit)
             for id, it in opinions.items()
@@ -99,29 +93,31 @@ class Guide:
             self._credit(id, max(opinions[id], self._sources[id].record))
         self.scorer.rescore()
 
-    def _narrowed(self, whole: Brief) -> Brief:
-        if self._focus_brief is None or self._focus_brief[0] is not whole:
-            tree = self._judge.tree
-            within = {id for top in self.focus if top in tree for id in tree.subtree(top)} or None
-            part = Brief.of(
-                load_examples(self._db, self._judge.pages), tree, self._judge.table, within=within
-            )
-            self._focus_brief = whole, part
-        return self._focus_brief[1]
+    def _pursued(self, pages: Sequence[Page]) -> list[float]:
+        """Each page's relevance to the categories that the crawl is after."""
+        topic = self._judge.topic
+        relevances: list[float] = topic.relevances(pages)[:, topic.columns(self._within)].max(axis=1).tolist()
+        return relevances
 
-    def _release_held(self, topic: Topic, examples: set[str]) -> None:
-        intake, ledger = self._frontier.intake, self._frontier.ledger
-        for _, page, _, _ in self._held:
-            self.scorer.yields.note(page.url, 1 if page.url in examples else topic.relevance(page))
-        for source, page, entries, links in self._held:
+    def _release_held(self) -> None:
+        intake, ledger, labels = self._frontier.intake, self._frontier.ledger, self._judge.labels
+        said = {
+            it.page.url: float(
+                bool(self._within.intersection(it.categories) if self.focus else it.categories)
+            )
+            for it in [*labels.examples, *labels.answers]
+        }
+        pages = [page for _, page, _, _ in self._held]
+        relevances = [said.get(page.url, it) for page, it in zip(pages, self._pursued(pages), strict=True)]
+        for page, relevance in zip(pages, relevances, strict=True):
+            self.scorer.yields.note(page.url, relevance)
+        for (source, page, entries, links), relevance in zip(self._held, relevances, strict=True):
             current = ledger.find([entry.key for entry in entries])
             pairs = [(current[entry.key], link) for entry, link in zip(entries, links, strict=True)]
             still_open = [pair for pair in pairs if intake.is_open(pair[0])]
             # The user chose to start here, so even an off-topic start page deserves some trust.
-            relevance = (
-                1.0 if page.url in examples else max(topic.relevance(page), 0 if self.focus else ON_TOPIC)
-            )
-            self._follow(source, page, [it for it, _ in still_open], [it for _, it in still_open], relevance)
+            trust = relevance if self.focus or page.url in said else max(relevance, ON_TOPIC)
+            self._follow(source, page, [it for it, _ in still_open], [it for _, it in still_open], trust)
         self._held.clear()
 
     def _follow(

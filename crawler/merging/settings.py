@@ -5,7 +5,7 @@ from collections.abc import Callable
 from crawler.store.database import Database
 from crawler.store.settings import get_setting, set_setting
 
-CHOICES = ("method", "table", "weights")
+CHOICES = ("method", "table", "weights", "min_relevance")
 
 
 def merge_settings(db: Database, source: Database, overruled: Callable[[str], None]) -> None:

@@ -23,6 +23,11 @@ def read_seeds(text: str) -> list[Seed]:
         seeds = [Seed.typed("Seeds", url) for url in _SEPARATOR.split(text) if url]
     if not seeds:
         raise InputError(f"{text or 'The list'} holds no seeds. Give at least one URL.")
+    wanted = {seed.url for seed in seeds if seed.category and not seed.is_off_topic}
+    for seed in seeds:
+        if seed.is_off_topic and (not seed.url or seed.url in wanted):
+            fault = f"{seed.url} is also an example of a category" if seed.url else "the row has no URL"
+            raise InputError(f"{seed.where}: {fault}, so it cannot be an example of what is off topic.")
     return seeds
 
 

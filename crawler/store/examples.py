@@ -7,24 +7,42 @@ from hashlib import sha256
 from itertools import groupby
 
 from classifier.page import EXTRACTED, Example, Page, Section
+from classifier.relevance.labels import Labels
+from classifier.tree import CategoryTree
 from crawler.store.database import Database
 from crawler.store.pages import load_pages
+from crawler.store.seeds import presumed_examples
 
 PageLoader = Callable[[Database, Iterable[int]], dict[int, Page]]
 
 
-def load_examples(db: Database, load: PageLoader = load_pages, *, with_grown: bool = True) -> list[Example]:
-    """Every example that has a category. A correction overrules whatever else its page was an example of."""
-    fetched = db.execute(
-        """select page_id, group_concat(distinct category_id) from examples
-        where page_id and category_id and (? or origin != 'grown') and (
-            origin = 'correction'
-            or page_id not in (select page_id from examples where origin = 'correction')
-        ) group by page_id order by min(id)""",
-        [with_grown],
+def load_examples(db: Database, load: PageLoader = load_pages) -> list[Example]:
+    """Every example that has a category."""
+    fetched = _fetched(db, load, "category_id and (origin = 'correction' or not is_corrected)")
+    return [*fetched, *_presumed(db, load), *_trained_examples(db)]
+
+
+def load_labels(db: Database, tree: CategoryTree, load: PageLoader = load_pages) -> Labels:
+    """What the user has said, and nothing that growth has added. A correction overrules a seed."""
+    seeds = _fetched(db, load, "origin = 'seed' and category_id and not is_corrected")
+    answers = _fetched(db, load, "origin = 'correction'")
+    return Labels(tree, [*seeds, *_trained_examples(db)], answers, _presumed(db, load))
+
+
+def _fetched(db: Database, load: PageLoader, condition: str) -> list[Example]:
+    rows = db.execute(
+        f"""select page_id, group_concat(distinct category_id) from (
+            select *, page_id in (select page_id from examples where origin = 'correction') as is_corrected
+            from examples where page_id
+        ) where {condition} group by page_id order by min(id)"""
     ).fetchall()
-    pages = load(db, (id for id, _ in fetched))
-    return [*(Example(pages[id], _ids(categories)) for id, categories in fetched), *_trained_examples(db)]
+    pages = load(db, (id for id, _ in rows))
+    return [Example(pages[id], _ids(categories)) for id, categories in rows]
+
+
+def _presumed(db: Database, load: PageLoader) -> list[Example]:
+    categories = dict(presumed_examples(db))
+    return [Example(page, (categories[id],)) for id, page in load(db, categories).items()]
 
 
 def _trained_examples(db: Database) -> Iterator[Example]:
@@ -34,12 +52,6 @@ def _trained_examples(db: Database) -> Iterator[Example]:
     )
     for (url, sections), group in groupby(rows, key=lambda row: row[:2]):
         yield Example(_unpack(url, sections), tuple(sorted({row[2] for row in group})))
-
-
-def load_counterexamples(db: Database) -> list[Page]:
-    """The pages that the user filed as off topic."""
-    rows = db.execute("select page_id from examples where origin = 'correction' and category_id is null")
-    return list(load_pages(db, [id for (id,) in rows]).values())
 
 
 def add_trained_examples(db: Database, examples: Iterable[Example]) -> None:
@@ -70,8 +82,8 @@ def _digest(url: str, sections: str) -> bytes:
     return sha256(f"{url}\n{sections}".encode()).digest()
 
 
-def _ids(joined: str) -> tuple[int, ...]:
-    return tuple(sorted(map(int, joined.split(","))))
+def _ids(joined: str | None) -> tuple[int, ...]:
+    return tuple(sorted(map(int, joined.split(",")))) if joined else ()
 
 
 def _pack(page: Page) -> str:

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from classifier.boilerplate import without_blocks
-from classifier.page import EXTRACTED, Page
+from classifier.listings import LISTING
+from classifier.page import EXTRACTED, Link, Page, Place
 from crawler.store.database import Database
 
 BATCH = 500
@@ -54,6 +55,26 @@ def load_pages(db: Database, ids: Iterable[int]) -> dict[int, Page]:
             repeated[host] = repeated_blocks(db, host)
         pages[id] = without_blocks(Page.build(url, dict(zip(EXTRACTED, texts, strict=True))), repeated[host])
     return pages
+
+
+def with_links(db: Database, id: int, page: Page) -> Page:
+    """A stored page with its links, one for each address and without the text around them."""
+    sql = """select url, links.anchor, place from links join frontier on frontier.id = links.target_id
+        where source_id = ? order by frontier.id"""
+    links = (Link(url, anchor, place=Place(place)) for url, anchor, place in db.execute(sql, [id]))
+    return Page(page.url, page.sections, tuple(links))
+
+
+def mark_as_listings(db: Database, ids: Iterable[int]) -> list[int]:
+    """Exclude these pages, and return those that were taken for copies of them and are free again."""
+    among = [json.dumps(list(ids))]
+    db.execute(f"update pages set excluded = '{LISTING}' where id in (select value from json_each(?))", among)
+    freed = db.execute(
+        """update pages set excluded = null, duplicate_of = null
+        where excluded = 'duplicate' and duplicate_of in (select value from json_each(?)) returning id""",
+        among,
+    )
+    return [id for (id,) in freed.fetchall()]
 
 
 def page_batches(db: Database, ids: Sequence[int]) -> Iterator[dict[int, Page]]:

@@ -5,7 +5,7 @@ from crawler.store.growth import settle
 
 # Wider bounds put more pages in the queue. The most doubtful come first either way.
 SURE_OF_CATEGORY = 0.7
-SURELY_ON_TOPIC, SURELY_OFF_TOPIC = 0.6, 0.4
+SURELY_ON_TOPIC, SURELY_OFF_TOPIC = 0.7, 0.3
 
 _UNDECIDED = "from pages indexed by pages_quality where excluded is null and not pinned"
 _QUEUES = {
@@ -26,6 +26,18 @@ def doubtful_ids(db: Database, queue: str, limit: int, offset: int = 0) -> list[
     condition, order = _QUEUES[queue]
     sql = f"select id {_UNDECIDED} and {condition} order by {order}, id limit ? offset ?"
     return [id for (id,) in db.execute(sql, [limit, offset])]
+
+
+def nearest_to_even(db: Database, limit: int) -> list[int]:
+    """The pages that are most nearly as likely to be on topic as not."""
+    sql = f"select id {_UNDECIDED} and relevance not null order by abs(relevance - 0.5), id limit ?"
+    return [id for (id,) in db.execute(sql, [limit])]
+
+
+def judged_relevances(db: Database) -> list[float]:
+    """Of all pages that could be listed. Those that the user filed have 0 or 1."""
+    sql = "select relevance from pages indexed by pages_quality where excluded is null and relevance not null"
+    return [relevance for (relevance,) in db.execute(sql)]
 
 
 def unreviewed_categories(db: Database) -> list[int]:

@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from crawler.store.database import Database
+from crawler.urls import is_front_page
 
-EXAMPLE, START = "example", "start"
+EXAMPLE, PRESUMED, OFF_TOPIC, START = "example", "presumed", "off topic", "start"
 UNNAMED = ""  # the given path of the one category that bare URLs make
 
 # Each seed with every URL that it leads through.
@@ -12,6 +13,7 @@ _HOPS = """with recursive hops (seed, id) as (
     select id, url_id from seeds
     union select seed, target_id from hops join frontier using (id) where target_id not null
 )"""
+_CATEGORY = "ifnull(seeds.category_id, (select category_id from given_paths where path = ''))"
 
 
 class SeedFate(NamedTuple):
@@ -19,12 +21,23 @@ class SeedFate(NamedTuple):
     reason: str
 
 
-def add_seed(db: Database, url_id: int, category: int | None, role: str, *, named: bool) -> None:
-    db.execute(
-        """insert into seeds (url_id, category_id, role, named) values (?, ?, ?, ?)
-        on conflict do update set named = max(named, excluded.named)""",
-        [url_id, category, role, named],
+def add_seed(db: Database, url_id: int, category: int | None, role: str, *, named: bool) -> bool:
+    """Whether it is news. What the user names takes the place of what was only found or started from."""
+    return bool(
+        db.execute(
+            """insert into seeds (url_id, category_id, role, named) values (?, ?, ?, ?)
+            on conflict do update set named = 1, role = excluded.role
+            where excluded.named and (not named or role != excluded.role and excluded.role = 'off topic')""",
+            [url_id, category, role, named],
+        ).rowcount
     )
+
+
+def count_named(db: Database, category: int | None) -> tuple[int, int]:
+    """How many examples the user gave for this category, and for all."""
+    sql = "select total(category_id is ?), count(*) from seeds where named and role = 'example'"
+    own, everything = db.execute(sql, [category]).fetchone()
+    return int(own), everything
 
 
 def seeds_leading_to(db: Database, id: int) -> list[tuple[int | None, str]]:
@@ -50,8 +63,7 @@ def new_examples(db: Database) -> list[tuple[int, int | None]]:
     """Fetched seeds, as page and category, that are not yet examples and that the user has not corrected."""
     return db.execute(
         f"""{_HOPS}, due (seed, page_id, category_id) as (
-            select seed, pages.id,
-                ifnull(seeds.category_id, (select category_id from given_paths where path = ''))
+            select seed, pages.id, {_CATEGORY}
             from hops join seeds on seeds.id = seed join pages on pages.id = hops.id
             where role = 'example' and ifnull(excluded, '') in ('', 'noindex', 'duplicate', 'index page')
         ) select page_id, category_id from due where not exists (
@@ -62,14 +74,33 @@ def new_examples(db: Database) -> list[tuple[int, int | None]]:
     ).fetchall()
 
 
+def new_off_topic_examples(db: Database) -> list[int]:
+    sql = f"""{_HOPS} select distinct pages.id
+        from hops join seeds on seeds.id = seed join pages on pages.id = hops.id
+        where role = 'off topic' and pages.id not in (select page_id from examples where origin = 'correction')"""
+    return [id for (id,) in db.execute(sql)]
+
+
+def presumed_examples(db: Database, *, unnamed: bool = False) -> list[tuple[int, int]]:
+    """The pages behind front and section pages, with their categories; or those that have none yet."""
+    return db.execute(
+        f"""{_HOPS} select pages.id, {_CATEGORY} as category
+        from hops join seeds on seeds.id = seed join pages on pages.id = hops.id
+        where role = 'presumed' and excluded is null and not pinned and (category is null) = ? order by seed""",
+        [unnamed],
+    ).fetchall()
+
+
 def add_example(db: Database, page_id: int, category: int) -> None:
+    """A site's front page is listed as the user's own choice. A section's page only stands for others."""
     db.execute(
         "insert into examples (category_id, origin, page_id) values (?, 'seed', ?)", [category, page_id]
     )
+    (url,) = db.execute("select url from pages where id = ?", [page_id]).fetchone()
     db.execute(
         """update pages set category_id = ?, confidence = 1, relevance = 1, pinned = 1,
-            excluded = nullif(excluded, 'index page') where id = ?""",
-        [category, page_id],
+            excluded = iif(?, nullif(excluded, 'index page'), excluded) where id = ?""",
+        [category, is_front_page(url), page_id],
     )
 
 
@@ -87,7 +118,7 @@ def failed_seeds(db: Database) -> list[SeedFate]:
             join frontier first on first.id = url_id
             join frontier last on last.id = hops.id
             left join pages on pages.id = last.id
-        where last.target_id is null and (
+        where last.target_id is null and role != 'presumed' and (
             last.state != 'done' or role = 'example' and pages.excluded not in ('duplicate', 'index page')
         ) order by seed"""
     )

@@ -1,10 +1,10 @@
 from functools import cache
 
 import pytest
+from classifier.relevance.brief import Brief
 
 from classifier.extract import read_html
 from classifier.page import Example, Link
-from classifier.relevance.brief import Brief
 from classifier.relevance.compass import Compass
 from classifier.relevance.links import NAME, LinkModel, combined, gather, name_of
 from classifier.relevance.topic import ON_TOPIC, Topic

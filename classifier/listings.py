@@ -118,7 +118,7 @@ def _outline(page: Page, is_archive: bool) -> _Outline:
 def _is_titled(heading: str, title: str, is_link: bool) -> bool:
     """Whether the title repeats a heading. A post may be called like the tag that it stands under."""
     letters = _letters(heading)
-    is_telling = not is_link or len(heading) >= HEADLINE or letters == title
+    is_telling = not is_link or len(heading) >= HEADLINE or 2 * len(letters) > len(title)
     return bool(letters) and letters in title and is_telling
 
 

@@ -12,6 +12,7 @@ from classifier.methods import DEFAULT_METHOD
 from classifier.model import Decision, Model
 from classifier.page import DEFAULT_WEIGHTS, Page, Section
 from classifier.relevance.labels import Labels
+from classifier.relevance.placement import place
 from classifier.relevance.topic import ON_TOPIC, Topic
 from classifier.tables import WORDS_ONLY, choose_table
 from classifier.tree import CategoryTree
@@ -127,15 +128,7 @@ class Judge:
         return filings
 
     def place(self, pages: Sequence[Page], relevances: Floats) -> list[Decision]:
-        """The model picks among the categories, but a page that only a parent admits stays with the parent."""
-        decisions = self.model.classify(pages)
-        for row, (page, decision) in enumerate(zip(pages, decisions, strict=True)):
-            admitting = set(self.topic.categories[relevances[row] >= self.min_relevance].tolist())
-            lineage = self.tree.lineage(decision.category)
-            deepest = next((id for id in reversed(lineage) if id in admitting), decision.category)
-            if deepest != decision.category and self.tree[decision.category].origin == "given":
-                decisions[row] = Decision(deepest, self.model.confidence(page, deepest))
-        return decisions
+        return place(self.model, self.topic, pages, relevances, self.min_relevance)
 
     def remember(self, id: int, page: Page, template_size: int) -> None:
         """Keep a page's features until its host turns out to repeat more blocks than it does now."""

@@ -14,6 +14,7 @@ Rows = NDArray[np.intp]
 class Fit(NamedTuple):
     dual: Floats  # a new page's score is its similarities times these
     held_out: Floats  # each row's score by a fit that has not seen it
+    fitted: Floats  # and by this one, for the rows that were weighted anew
 
 
 class Ridge:
@@ -26,12 +27,11 @@ class Ridge:
 
     def fit(self, labels: Floats, rows: Rows, weights: Floats) -> Fit:
         """Fit the labels, with these rows at these weights in place of their usual ones."""
-        is_changed = weights != self._weights[rows]
-        rows, weights = rows[is_changed], weights[is_changed]
         columns = self._inverse[:, rows]
         change = 1 / self._weights[rows] - 1 / weights
-        correction = columns @ np.linalg.inv(np.diag(1 / change) - columns[rows])
+        correction = columns @ np.linalg.solve(np.eye(len(rows)) - change[:, None] * columns[rows], np.diag(change))
         (known,) = labels.nonzero()
         dual = labels[known] @ self._inverse[known] + correction @ (labels @ columns)
         diagonal = self._inverse.diagonal() + (correction * columns).sum(axis=1)
-        return Fit(dual.astype(np.float32), (labels - dual / diagonal).astype(np.float32))
+        parts = dual, labels - dual / diagonal, labels[rows] - dual[rows] / weights
+        return Fit(*(part.astype(np.float32) for part in parts))

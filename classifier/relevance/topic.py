@@ -1,7 +1,7 @@
 """On topic or not: how likely a page is to belong to each of the user's categories."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Self
 
 import numpy as np
@@ -13,9 +13,10 @@ from classifier.archive import pack, unpack
 from classifier.codes import Floats
 from classifier.embedding import Table
 from classifier.page import DEFAULT_WEIGHTS, Page, Section
-from classifier.relevance.fitting import Fitter, References
+from classifier.relevance.fitting import Fitter
 from classifier.relevance.labels import Labels
 from classifier.relevance.neighbours import Neighbours
+from classifier.relevance.references import References
 from classifier.relevance.space import SLOTS, Index, Points, Space
 from classifier.tables import WORDS_ONLY, open_table
 
@@ -33,6 +34,7 @@ class Topic:
     categories: NDArray[np.int64]  # of the scorers; a whole category has two
     by_meaning: NDArray[np.bool_]
     thresholds: Floats
+    radii: Floats
     duals: Floats
     held_out: Floats
     odds: Floats  # of the references themselves, whose own part in the fit would bias their scores
@@ -49,7 +51,7 @@ class Topic:
         references = References(labels, crawled)
         space = Space.of(references.pages, table, weights)
         index = Index(space.points(references.pages))
-        fitter = Fitter(labels, references, index)
+        fitter = Fitter(references, index)
         columns = (np.array(column).T for column in zip(*fitter.scorers(), strict=True))
         categories, by_meaning, thresholds, duals, held_out = columns
         odds = fitter.neighbours.smoothed(held_out, held_out) - thresholds
@@ -60,7 +62,7 @@ class Topic:
                 odds[row] = np.where(np.isin(categories, lineage), CERTAIN, -CERTAIN)
         is_own = np.equal.outer(references.categories, categories)
         odds[references.name_rows] = np.where(is_own, CERTAIN, -CERTAIN)
-        return cls(space, index, categories, by_meaning, thresholds, duals, held_out, odds)
+        return cls(space, index, categories, by_meaning, thresholds, fitter.radii, duals, held_out, odds)
 
     def relevances(self, pages: Sequence[Page]) -> Floats:
         """Probabilities, with a row for each page and a column for each of `categories`."""
@@ -72,7 +74,7 @@ class Topic:
         if self.by_meaning.any():
             alike = points.meanings @ self.references.points.meanings.T
             scores[:, self.by_meaning] = alike @ self.duals[:, self.by_meaning]
-        odds = Neighbours.of(similarities).smoothed(scores, self.held_out) - self.thresholds
+        odds = Neighbours.of(similarities, self.radii).smoothed(scores, self.held_out) - self.thresholds
         is_seen = similarities.max(axis=1) >= SAME_PAGE
         odds[is_seen] = self.odds[similarities[is_seen].argmax(axis=1)]
         probabilities: Floats = expit(odds)
@@ -96,14 +98,7 @@ class Topic:
                 "rarity": [space.rarity.max(), space.rarity[np.unique(terms.indices)]],
                 "terms": [terms.data, terms.indices, terms.indptr],
                 "meanings": meanings,
-                "fit": [
-                    self.categories,
-                    self.by_meaning,
-                    self.thresholds,
-                    self.duals,
-                    self.held_out,
-                    self.odds,
-                ],
+                "fit": [getattr(self, field.name) for field in fields(self)[2:]],
             }
         )
 

@@ -9,7 +9,7 @@ from classifier.tree import ROOT, SLASH
 from crawler import curation
 from crawler.store.categories import given_category, load_tree
 from crawler.store.database import open_database
-from crawler.store.examples import load_counterexamples, load_examples
+from crawler.store.examples import load_examples, load_labels
 from tests import corpus
 
 
@@ -78,11 +78,15 @@ def test_impossible_edit_is_refused_and_changes_nothing(directory, edit, complai
 def test_latest_correction_overrules_a_seed_and_earlier_corrections(directory):
     seed = directory.ids["birds", 1000]
     curation.file_page(directory.db, seed, None)
-    assert [page.url for page in load_counterexamples(directory.db)] == ["http://birds.test/1000"]
+
+    def answers():
+        return [(it.page.url, it.categories) for it in load_labels(directory.db, load_tree(directory.db)).answers]
+
+    assert answers() == [("http://birds.test/1000", ())]
     curation.file_page(directory.db, seed, directory.id("Trees"))
     taught = {example.page.url: example.categories for example in load_examples(directory.db)}
     assert taught["http://birds.test/1000"] == (directory.id("Trees"),)
-    assert load_counterexamples(directory.db) == []
+    assert answers() == [("http://birds.test/1000", (directory.id("Trees"),))]
 
 
 def test_commands_edit_the_tree_while_a_crawl_has_the_file(directory, webgrove, tmp_path):

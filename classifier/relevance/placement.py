@@ -1,0 +1,21 @@
+"""Where an on-topic page goes, by both models."""
+
+from collections.abc import Sequence
+
+from classifier.codes import Floats
+from classifier.model import Decision, Model
+from classifier.page import Page
+from classifier.relevance.topic import Topic
+
+
+def place(
+    model: Model, topic: Topic, pages: Sequence[Page], relevances: Floats, min_relevance: float
+) -> list[Decision]:
+    """The model picks among the categories, but a page that only a parent admits stays with the parent."""
+    decisions, tree = model.classify(pages), model.tree
+    for row, (page, (category, _)) in enumerate(zip(pages, decisions, strict=True)):
+        admitting = set(topic.categories[relevances[row] >= min_relevance].tolist())
+        deepest = next((id for id in reversed(tree.lineage(category)) if id in admitting), category)
+        if deepest != category and tree[category].origin == "given":
+            decisions[row] = Decision(deepest, model.confidence(page, deepest))
+    return decisions

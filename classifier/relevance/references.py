@@ -1,0 +1,57 @@
+"""The pages that a topic is fitted on, in one order, and how much each weighs.
+
+The background is a sample of the crawl. Many of its pages are on topic, so all of it together weighs as only
+a few dozen pages. That is enough to cancel what every page has, such as a site's name or its language, and
+too little to unlearn the topic.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from classifier.codes import Floats
+from classifier.page import Example, Page
+from classifier.relevance.labels import Labels
+from classifier.relevance.ridge import Rows
+
+# Weights, where an example or an answer has 1.
+BACKGROUND = 30
+BACKGROUND_EACH = 5  # at most, for each example and for the name: a few could not hold their own against more
+MOST_EACH = 0.3  # of one page of the background
+
+
+class References:
+    def __init__(self, labels: Labels, crawled: Sequence[Page]) -> None:
+        self.labels, self.categories = labels, labels.categories()
+        self.examples, self.answers = labels.typical(), labels.latest_answers()
+        known = {it.page.url for it in [*self.examples, *self.answers]} - {""}
+        groups = [
+            [example.page for example in self.examples],
+            [answer.page for answer in self.answers],
+            [page for page in crawled if page.url not in known],
+            [labels.name(id) for id in self.categories],
+        ]
+        self.pages = [page for group in groups for page in group]
+        rows = np.split(np.arange(len(self.pages)), np.cumsum([len(group) for group in groups])[:-1])
+        self.example_rows, self.answer_rows, self.crawled_rows, self.name_rows = rows
+        self.real_rows = np.concatenate(rows[:3])
+
+    def weights(self) -> Floats:
+        """To each category, the examples of the others are background like any page."""
+        sizes = Counter(example.categories[0] for example in self.examples)
+        background = min(BACKGROUND_EACH * (1 + max(sizes.values(), default=BACKGROUND)), BACKGROUND)
+        each = min(background / max(len(self.real_rows), 1), MOST_EACH)
+        weights = np.full(len(self.pages), each, np.float32)
+        weights[self.answer_rows] = 1
+        return weights
+
+    def examples_of(self, category: int) -> Rows:
+        return self.example_rows[self._within(self.examples, category)]
+
+    def answers_of(self, category: int) -> Rows:
+        return self.answer_rows[self._within(self.answers, category)]
+
+    def _within(self, examples: Sequence[Example], category: int) -> list[int]:
+        below = set(self.labels.tree.subtree(category))
+        return [place for place, it in enumerate(examples) if not below.isdisjoint(it.categories)]

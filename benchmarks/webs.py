@@ -132,7 +132,7 @@ def wikipedia(data: Path, topics: str, salt="", origin="http://wiki{}.test".form
 
 
 def sites(data: Path, name: str, salt=""):
-    """Whole sites. Examples come from every second site that has the topic, and every front page is a start."""
+    """Whole sites. Examples come from every second site that has the topic. Every front page is a start."""
     pages = {f"http://site{page['site']}.test{page['path']}": page for page in _rows(data, name)}
     web = Web(
         {url: page["html"].encode for url, page in pages.items()},

@@ -22,9 +22,10 @@ SEVERAL = 3  # headlines, without which only its address or a whole post gives a
 LINKED_SHARE = 0.75  # of the text of a page that is little but links
 
 _ARCHIVE_URL = re.compile(
-    r"/(?:tags?|categor(?:y|ies)|authors?|label|archives?)(?:/[^/?]*)?/?$"
+    r"/(?:tags?|categor(?:y|ies)|authors?|label)(?:/[^/?]*)?/?$"
     r"|/page/\d+|[?&](?:paged|tag|cat|author)=|/(?:19|20)\d\d(?:/\d\d?){0,2}/?$"
 )
+_FRONT_PAGE = re.compile(r"[^/]*//[^/]*/(?:[a-z]{2}(?:-[a-z]{2})?/)?(?:index\.[a-z]+)?", re.IGNORECASE)
 _NOT_LETTERS = re.compile(r"\W+")
 
 
@@ -44,15 +45,19 @@ def is_listing(page: Page) -> bool:
     if _is_mostly_links(page):
         return True
     is_archive = _ARCHIVE_URL.search(page.url) is not None
-    found = _outline(page, is_archive)
+    found = _outline(page, has_whole_posts=is_archive or is_front_page(page.url))
     if is_archive:
-        return found.borrowed > found.own or found.own < INTRODUCTION
+        return not found.headline or found.borrowed > found.own or found.own < INTRODUCTION
     if found.borrowed <= found.own or found.lead >= INTRODUCTION:
         return False
     if found.headline:
         is_article = len(found.headline) > SECTION_NAME or found.has_subheading
         return found.headlines >= SEVERAL and not is_article
     return found.headlines >= SEVERAL or found.posts > 0
+
+
+def is_front_page(url: str) -> bool:
+    return _FRONT_PAGE.fullmatch(url) is not None
 
 
 def listed_links(page: Page) -> list[Link]:
@@ -82,7 +87,7 @@ def _is_mostly_links(page: Page) -> bool:
     return len(shown) >= SEVERAL and linked > (0.9 if has_prose else LINKED_SHARE) * length
 
 
-def _outline(page: Page, is_archive: bool) -> _Outline:
+def _outline(page: Page, *, has_whole_posts: bool) -> _Outline:
     anchors = {link.anchor for link in _onward_links(page)}
     labels = "\n".join(anchors)  # "Continue reading Barn owls" also makes a headline of its heading
     headings, title = _headings(page), _letters(page.sections[Section.TITLE])
@@ -97,7 +102,7 @@ def _outline(page: Page, is_archive: bool) -> _Outline:
             found.posts += 1
             found.borrowed += len(line)
             # Under a headline of its own, a page heads its chapters or its posters with links too.
-            room = TEASER if found.headline and not is_archive else float("inf")
+            room = TEASER if found.headline and not has_whole_posts else float("inf")
         elif is_heading:
             found.has_subheading |= found.lead > 0 and not found.headlines
         elif line in anchors:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from classifier.growth.survey import Proposal, spaced_out
 from classifier.methods.base import Growing
-from classifier.tree import ROOT
+from classifier.tree import MAX_DEPTH, ROOT
 from crawler.store import growth as store
 from crawler.store.database import Database, transaction
 from crawler.store.pages import BATCH
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 EXAMPLES = 9  # for a grown category: more draw in more of its fringe, and slow the fitting
 TYPICAL_PAGES = 5
+ASKED, OWNED = 40, 0.8  # pages of a group; and the share of them by which a category claims it
 DONOR = 0.15  # the share of a new category's pages that another must give for the rest of its own to be asked
 
 
@@ -47,7 +48,21 @@ def _propose(sample: Sample, judge: "Judge", eagerness: float) -> list[tuple[int
 
     if isinstance(judge.model.method, Growing):
         return thresholds.propose(sample.survey, judge.model.method, eagerness)
-    return plan.propose(sample.survey, eagerness)
+    proposals = plan.propose(sample.survey, eagerness)
+    return [(_owner(sample, judge, parent, proposal), proposal) for parent, proposal in proposals]
+
+
+def _owner(sample: Sample, judge: "Judge", parent: int, proposal: Proposal) -> int:
+    """A group that a given category admits most of is a part of that one, and takes nothing from it."""
+    tree, topic = sample.survey.tree, judge.topic
+    pages = [sample.survey.pages[row] for row in spaced_out(proposal.members, ASKED)]
+    shares = (topic.relevances(pages) >= judge.min_relevance).mean(axis=0).tolist()
+    below = {
+        id for id in tree.subtree(parent) if not tree.children(id) and len(tree.lineage(id)) < MAX_DEPTH - 2
+    }
+    claims = [(share, id) for share, id in zip(shares, topic.categories.tolist(), strict=True) if id in below]
+    share, owner = max(claims, default=(0, parent))
+    return owner if share > OWNED else parent
 
 
 def _replant(

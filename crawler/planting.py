@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from classifier.errors import InputError
 from classifier.junk import NO_TEXT
-from classifier.listings import LISTING, listed_links
+from classifier.listings import LISTING, is_front_page, listed_links
 from classifier.page import Link, Page, Place, Section
 from classifier.tree import ROOT, SLASH
 from crawler.frontier.queue import Frontier
@@ -18,7 +18,7 @@ from crawler.store.database import Database, transaction
 from crawler.store.frontier import Entry
 from crawler.store.pages import load_pages, page_id, with_links
 from crawler.store.settings import count_edit, get_setting, set_setting
-from crawler.urls import host_of, is_front_page
+from crawler.urls import host_of
 from crawler.visit import Visit
 
 # Of the URLs in a seed's sitemap or feed, these many become examples. The rest are promising links.
@@ -40,8 +40,10 @@ def plant(db: Database, frontier: Frontier, seeds: Sequence[Seed], topic: str | 
     seeds = [*seeds, Seed.of_topic(topic)] if topic else seeds
     has_categories = any(seed.category and not seed.is_off_topic for seed in seeds)
     is_bare = not has_categories and (not len(tree) or store.has_unnamed_category(db))
+    if not (has_categories or len(tree) or any(not seed.is_off_topic for seed in seeds)) and seeds:
+        raise InputError("Every seed is off topic. Give at least one example of what is wanted.")
     frontier.scope.name(host_of(seed.url) for seed in seeds if seed.url)
-    fetched = []
+    fetched: list[int] = []
     for seed in seeds:
         is_filed = seed.category and not seed.is_off_topic
         category = given_category(db, tree, seed.category, seed.description) if is_filed else None

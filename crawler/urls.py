@@ -16,7 +16,6 @@ _SESSION = r"(?:php|j|asp)?sess(?:ion)?_?id\w*|cfid|cftoken|oscsid|zenid"
 _NOISE_PARAMETER = re.compile(rf"(?:{_NOISE}|{_SESSION})=|s(?:id)?=[0-9a-f]{{32}}$", re.IGNORECASE)
 _PATH_SESSION = re.compile(rf";(?:{_SESSION})=[^/;?]*", re.IGNORECASE)
 _ESCAPABLE = re.compile(r"%[0-9a-fA-F]{2}|[^\w/%.~=&?+-]")
-_FRONT_PAGE = re.compile(r"/(?:[a-z]{2}(?:-[a-z]{2})?/)?(?:index\.[a-z]+)?", re.IGNORECASE)
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))", re.IGNORECASE)
 
 
@@ -82,7 +81,3 @@ def url_key(url: str) -> int:
 
 def _one_spelling(match: re.Match[str]) -> str:
     return quote(unquote_to_bytes(match[0]), safe="")
-
-
-def is_front_page(url: str) -> bool:
-    return _FRONT_PAGE.fullmatch(split_url(url)[1]) is not None

@@ -19,22 +19,37 @@ TOPICS = {
     "cooking": """recipe oven flour butter sauce onion garlic simmer bake roast soup pastry dough spice pan
         dinner salad cheese pepper stew dessert sugar whisk kitchen noodles""",
 }
+# Apart from TOPICS, because these overlap with them: a sibling of birds and trees, and two in German.
+OTHER_TOPICS = {
+    "beasts": """lizard snake reptile frog toad newt otter badger fox deer squirrel hedgehog burrow habitat
+        species predator prey fur scales tail hibernate litter wildlife mammal amphibian""",
+    "vögel": """Vogel Eule Spatz Fink Reiher Falke Brut Gelege Feder Flügel Schnabel Gefieder Schwarm Zugvogel
+        Singvogel Küken Drossel Schwalbe Kralle Möwe Mauser Taube Ente Nistplatz Balz""",
+    "geld": """Darlehen Hypothek Sparkasse Zinsen Kredit Schulden Rente Steuer Rechnung Anleger Haushalt
+        Versicherung Prämie Einlage Währung Anleihe Aktien Makler Gehalt Gewinn Buchhalter Gebühr Tilgung""",
+}
 _FILLER = "often usually common large small early known found seen several every local good long new"
 FILLER = _FILLER.split()
+_GERMAN_FILLER = (
+    "häufig meistens gewöhnlich große kleine frühe bekannt gefunden mehrere jedes gute lange neue"
+)
 
 
 def text(topic, number, sentences=8):
     chance = random.Random(f"{topic}{number}")
-    words = TOPICS[topic].split()
+    words = (TOPICS | OTHER_TOPICS)[topic].split()
+    filler = _GERMAN_FILLER.split() if topic in ("vögel", "geld") else FILLER
     made = (
-        " ".join(chance.choice(words if chance.random() < 0.7 else FILLER) for _ in range(12))
+        " ".join(chance.choice(words if chance.random() < 0.7 else filler) for _ in range(12))
         for _ in range(sentences)
     )
     return " ".join(f"{sentence.capitalize()}." for sentence in made)
 
 
 def title(topic, number):
-    return " ".join(random.Random(f"{number}{topic}").sample(TOPICS[topic].split(), 2)).capitalize()
+    return " ".join(
+        random.Random(f"{number}{topic}").sample((TOPICS | OTHER_TOPICS)[topic].split(), 2)
+    ).capitalize()
 
 
 def page(topic, number=0, links=(), head="", body=""):

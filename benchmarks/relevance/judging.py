@@ -1,7 +1,5 @@
 """Judging one saved crawl, with or without an editor who answers truthfully."""
 
-from os.path import commonprefix
-
 import numpy as np
 
 from benchmarks.webs import is_under
@@ -25,7 +23,8 @@ def judge(case, answers=0):
     examples = [Example(page, (ids[path],)) for page, path in case.examples]
     pages, answered = [page for page in case.crawled if page.url in case.truth], {}
     # A broad topic's examples bring their own subcategories, and the topic is what lies above them all.
-    whole = "/".join(commonprefix([path.split("/") for path in case.paths]))
+    above = set.intersection(*(set(tree.lineage(id)) for id in ids.values()))
+    whole = max(map(tree.path, above), key=len, default="")
     wanted = case.paths if case.kind == "trees" else [whole]
     places = (
         [*case.paths, *(path.rpartition("/")[0] for path in case.paths)] if case.kind == "trees" else wanted

@@ -22,13 +22,13 @@ SUBJECT_NAME = 10.0  # in a parent's subject, which goes beyond its examples
 FEEDBACK, FEEDBACK_WEIGHT = 25, 0.15  # the pages that stand in for the examples of a mere name
 FEEDBACK_FLOOR = 0.06  # the least similarity to the name with which they do
 
-# Left out, a lone example has nothing to be like. So a typical score is at least this share of its fitted one.
+# Left out, a lone example has nothing to be like. So it scores at least this share of its fitted score.
 FLOOR = 0.2
 
 # Thresholds before any evidence, where a typical example scores 1.
 PRIOR = 0.75
 FEEDBACK_PRIOR = 0.55  # those pages are the best of their kind, not typical
-NESTED = 0.14  # more, for a child whose parent is there to take its doubtful pages
+NESTED_PRIOR = 1.3  # for a child whose parent is there to take its doubtful pages
 
 
 class Scorer(NamedTuple):
@@ -78,8 +78,9 @@ class Fitter:
     def _by_examples(self, target: _Target) -> Scorer:
         fit, tree = self._fit(self._ridge, target, NAME), self._labels.tree
         is_nested = any(map(self._labels.is_whole, tree.lineage(tree[target.id].parent)))
-        cut = threshold.suggest(fit.scores[target.examples], fit.scores[self._references.real_rows], PRIOR)
-        return self._scorer(target, fit, cut + NESTED * is_nested)
+        prior = NESTED_PRIOR if is_nested else PRIOR
+        cut = threshold.suggest(fit.scores[target.examples], fit.scores[self._references.real_rows], prior)
+        return self._scorer(target, fit, cut)
 
     def _by_name(self, target: _Target) -> Scorer:
         """Pseudo-relevance feedback: the pages that are most about the name say what else it means."""

@@ -11,7 +11,7 @@ from classifier.relevance.space import Index
 from classifier.relevance.topic import Topic
 from classifier.tree import CategoryTree
 
-REDUNDANCY = 1.0  # the doubt that a question loses for being wholly like one that is asked before it
+REDUNDANCY = 0.5  # the doubt that a question loses for being wholly like one that is asked before it
 
 
 class Quality(NamedTuple):

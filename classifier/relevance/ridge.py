@@ -29,7 +29,9 @@ class Ridge:
         """Fit the labels, with these rows at these weights in place of their usual ones."""
         columns = self._inverse[:, rows]
         change = 1 / self._weights[rows] - 1 / weights
-        correction = columns @ np.linalg.solve(np.eye(len(rows)) - change[:, None] * columns[rows], np.diag(change))
+        correction = columns @ np.linalg.solve(
+            np.eye(len(rows)) - change[:, None] * columns[rows], np.diag(change)
+        )
         (known,) = labels.nonzero()
         dual = labels[known] @ self._inverse[known] + correction @ (labels @ columns)
         diagonal = self._inverse.diagonal() + (correction * columns).sum(axis=1)

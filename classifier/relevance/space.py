@@ -45,7 +45,7 @@ def profile(page: Page, weights: Mapping[Section, float]) -> Bag:
 
 
 def meaning(page: Page, table: Table | None) -> Floats:
-    """The vector of a page's body. It fades where the table cannot read the page, and would see only its language."""
+    """The vector of a page's body, which fades where the table would see nothing but a foreign language."""
     if table is None:
         return np.zeros(0, np.float32)
     if (key := ("meaning", table)) not in page.memo:

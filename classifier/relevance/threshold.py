@@ -18,10 +18,10 @@ from scipy.special import expit, softmax
 from classifier.codes import Floats
 
 PRIOR_SPREAD = 0.2  # of the threshold, before any evidence
-CEILING = 0.9  # only answers push it higher, however alike the examples are
+CEILING = 0.95  # only answers push it higher, however alike the examples are
 EDGE = 0.05  # how gradually the pages that would be picked as examples thin out
 STRAY = 0.005  # the chance of an example or an answer that no threshold explains
-DOUBT = 0.12  # the spread of the threshold before any answer
+DOUBT = 0.16  # the spread of the threshold before any answer
 YOUNG = 150  # pages; a smaller crawl is made up to this with imagined ones, spread over the scale
 SOFTNESS = 0.1  # of the step from off to on topic: the score for each unit of log odds
 
@@ -29,7 +29,7 @@ GAP_WEIGHT = 5  # a gap with half as many pages as the crowds beside it is 2 ** 
 GAP_BLUR = 0.04  # so that chance makes no gaps
 GAP_RANGE = 0.25, 0.95
 CLEAR_GAP = 0.6  # the most pages in one, as a share of those in the crowds
-CLEAR_CROWD = 0.75  # the least median of the scores above it; lower, it is the edge of some other subject
+CLEAR_CROWD = 0.85  # the least median of the scores above it; lower, it is the edge of some other subject
 
 _CANDIDATES = np.linspace(-0.5, 2, 101, dtype=np.float32)[:, None]
 

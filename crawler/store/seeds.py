@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from classifier.listings import is_front_page
 from crawler.store.database import Database
-from crawler.urls import is_front_page
 
 EXAMPLE, PRESUMED, OFF_TOPIC, START = "example", "presumed", "off topic", "start"
 UNNAMED = ""  # the given path of the one category that bare URLs make
@@ -77,7 +77,8 @@ def new_examples(db: Database) -> list[tuple[int, int | None]]:
 def new_off_topic_examples(db: Database) -> list[int]:
     sql = f"""{_HOPS} select distinct pages.id
         from hops join seeds on seeds.id = seed join pages on pages.id = hops.id
-        where role = 'off topic' and pages.id not in (select page_id from examples where origin = 'correction')"""
+        where role = 'off topic'
+            and pages.id not in (select page_id from examples where origin = 'correction')"""
     return [id for (id,) in db.execute(sql)]
 
 
@@ -86,7 +87,8 @@ def presumed_examples(db: Database, *, unnamed: bool = False) -> list[tuple[int,
     return db.execute(
         f"""{_HOPS} select pages.id, {_CATEGORY} as category
         from hops join seeds on seeds.id = seed join pages on pages.id = hops.id
-        where role = 'presumed' and excluded is null and not pinned and (category is null) = ? order by seed""",
+        where role = 'presumed' and excluded is null and not pinned and (category is null) = ?
+        order by seed""",
         [unnamed],
     ).fetchall()
 

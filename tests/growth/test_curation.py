@@ -80,7 +80,9 @@ def test_latest_correction_overrules_a_seed_and_earlier_corrections(directory):
     curation.file_page(directory.db, seed, None)
 
     def answers():
-        return [(it.page.url, it.categories) for it in load_labels(directory.db, load_tree(directory.db)).answers]
+        return [
+            (it.page.url, it.categories) for it in load_labels(directory.db, load_tree(directory.db)).answers
+        ]
 
     assert answers() == [("http://birds.test/1000", ())]
     curation.file_page(directory.db, seed, directory.id("Trees"))

@@ -141,7 +141,9 @@ def test_merging_again_does_not_undo_edits_made_since(files, merged):
 def workers(files, monkeypatch):
     """Two files, each with enough pages about stars to have grown a category for them."""
     # Only a table knows that stars are nature.
-    monkeypatch.setattr(Topic, "relevances", lambda topic, pages: np.ones((len(pages), len(topic.categories))))
+    monkeypatch.setattr(
+        Topic, "relevances", lambda topic, pages: np.ones((len(pages), len(topic.categories)))
+    )
     made = [files(name, {"birds": "Nature/Birds", "trees": "Nature/Trees"}) for name in "ab"]
     for start, file in zip((0, 100), made, strict=True):
         for topic in ("birds", "trees", "stars"):

@@ -1,12 +1,16 @@
 from functools import cache
 
+import numpy as np
 import pytest
-from classifier.relevance.brief import Brief
 
 from classifier.extract import read_html
-from classifier.page import Example, Link
+from classifier.page import Example, Link, Page, Place
+from classifier.relevance import threshold
 from classifier.relevance.compass import Compass
+from classifier.relevance.labels import Labels
 from classifier.relevance.links import NAME, LinkModel, combined, gather, name_of
+from classifier.relevance.questions import choose_questions, expected_quality
+from classifier.relevance.ridge import Ridge
 from classifier.relevance.topic import ON_TOPIC, Topic
 from classifier.tree import CategoryTree
 from tests import corpus
@@ -22,66 +26,176 @@ def any_table(request):
     return request.getfixturevalue("table") if request.param == "with the table" else None
 
 
-def fit(paths, count, crawled, table):
+def pages(sizes):
+    return [page(topic, 100 + n) for topic, size in sizes.items() for n in range(size)]
+
+
+def labels(paths, count, answers=()):
     tree = CategoryTree()
-    examples = [Example(page(it, n), (tree.add(path),)) for it, path in paths.items() for n in range(count)]
-    brief = Brief.of(examples, tree, table)
-    pages = [page(topic, 100 + n) for topic, size in crawled.items() for n in range(size)]
-    return Topic.fit(brief, pages), brief, pages
+    ids = {topic: tree.add(path) for topic, path in paths.items()}
+    examples = [Example(page(topic, n), (id,)) for topic, id in ids.items() for n in range(count)]
+    return Labels(tree, examples, [Example(it, (tree.add(path),) if path else ()) for it, path in answers])
+
+
+def fit(paths, count, crawled, table, answers=()):
+    return Topic.fit(labels(paths, count, answers), pages(crawled), table)
 
 
 def accepted(topic, name):
+    """The share of ten pages, half of which a crawl with that topic in it has seen."""
     return sum(topic.relevance(page(name, n)) >= ON_TOPIC for n in range(95, 105)) / 10
 
 
 @pytest.mark.parametrize("count", [1, 3, 10])
 @pytest.mark.parametrize(
     "crawled",
-    [{}, {"birds": 150}, {"birds": 2, "money": 100}, {"birds": 40, "money": 40, "trains": 40}, {"money": 30}],
-    ids=["nothing", "all hits", "few hits", "mixed", "no hits"],
+    [
+        {"birds": 150},
+        {"birds": 240, "money": 60},
+        {"birds": 4, "money": 200},
+        {"birds": 40, "money": 40, "trains": 40},
+        {"money": 30},
+    ],
+    ids=["all hits", "80%", "2%", "a third", "no hits"],
 )
-def test_topic_is_found_whatever_has_been_crawled(any_table, count, crawled):
-    topic, *_ = fit({"birds": "Birds"}, count, crawled, any_table)
+def test_topic_is_found_whatever_its_share_of_the_crawl(any_table, count, crawled):
+    topic = fit({"birds": "Birds"}, count, crawled, any_table)
+    assert (accepted(topic, "birds"), accepted(topic, "money")) == (1, 0)
+
+
+@pytest.mark.parametrize("count", [1, 3, 10])
+def test_examples_are_enough_before_any_crawl(table, count):
+    topic = fit({"birds": "Birds"}, count, {}, table)
     assert (accepted(topic, "birds"), accepted(topic, "money")) == (1, 0)
 
 
 @pytest.mark.parametrize("name", corpus.TOPICS)
 @pytest.mark.parametrize("size", [5, 300])
 def test_one_example_on_a_site_that_is_all_on_topic(any_table, name, size):
-    topic, *_ = fit({name: name.title()}, 1, {name: size}, any_table)
-    assert accepted(topic, name) >= 0.9
+    assert accepted(fit({name: name.title()}, 1, {name: size}, any_table), name) >= 0.9
+
+
+def test_a_name_alone_finds_its_pages_and_lists_nothing_where_there_are_none(any_table):
+    topic = fit({"birds": "Birds"}, 0, {"birds": 30, "money": 60}, any_table)
+    assert (accepted(topic, "birds"), accepted(topic, "money")) == (1, 0)
+    topic = fit({"birds": "Birds"}, 0, {"trains": 30, "money": 60}, any_table)
+    assert (accepted(topic, "trains"), accepted(topic, "money")) == (0, 0)
 
 
 def test_a_crowded_category_does_not_lose_its_pages(any_table):
-    topic, *_ = fit(
-        {"birds": "Birds", "stars": "Stars"}, 4, {"birds": 60, "stars": 2, "money": 30}, any_table
-    )
+    topic = fit({"birds": "Birds", "stars": "Stars"}, 4, {"birds": 60, "stars": 2, "money": 30}, any_table)
     assert [accepted(topic, name) for name in ("birds", "stars", "money")] == [1, 1, 0]
 
 
+def test_nesting_or_adding_a_category_leaves_the_others_alone(any_table):
+    crawled = dict.fromkeys(corpus.TOPICS, 30)
+    trees = [
+        {"birds": "Birds", "trains": "Trains"},
+        {"birds": "Birds", "trains": "Trains", "stars": "Stars"},
+        {"birds": "Hobbies/Birds", "trains": "Hobbies/Trains"},
+    ]
+    for paths in trees:
+        topic = fit(paths, 3, crawled, any_table)
+        assert {name for name in corpus.TOPICS if accepted(topic, name)} == set(paths)
+        assert all(accepted(topic, name) == 1 for name in paths)
+
+
+def nature(table, paths, answers=()):
+    return fit(paths, 5, dict.fromkeys(["birds", "trees", "beasts", "money", "trains"], 30), table, answers)
+
+
 def test_two_children_admit_their_siblings_and_one_does_not(table):
-    text = (
-        "Lizards and snakes are reptiles. These animals bask in their habitat, and each species eats insects."
-    )
-    reptiles, crawled = read_html(f"<title>Reptiles</title><p>{text}").page, {"birds": 20, "money": 20}
-    whole, *_ = fit({"birds": "Biology/Birds", "trees": "Biology/Trees"}, 6, crawled, table)
-    part, *_ = fit({"birds": "Biology/Birds"}, 6, crawled, table)
-    assert part.relevance(reptiles) < ON_TOPIC <= whole.relevance(reptiles)
+    whole = nature(table, {"birds": "Biology/Birds", "trees": "Biology/Trees"})
+    assert [accepted(whole, name) for name in ("beasts", "money", "trains")] == [1, 0, 0]
+    assert accepted(nature(table, {"birds": "Biology/Birds"}), "beasts") == 0
+
+
+def test_answers_overrule_a_parent(table):
+    answers = [(page("beasts", 110 + n), None) for n in range(3)]
+    topic = nature(table, {"birds": "Biology/Birds", "trees": "Biology/Trees"}, answers)
+    assert [accepted(topic, name) for name in ("birds", "trees", "beasts")] == [1, 1, 0]
+
+
+def test_answers_widen_a_category(any_table):
+    answers = [(page("trees", 110 + n), "Birds") for n in range(5)]
+    topic = fit({"birds": "Birds"}, 5, dict.fromkeys(["birds", "trees", "money"], 40), any_table, answers)
+    assert [accepted(topic, name) for name in ("birds", "trees", "money")] == [1, 1, 0]
+
+
+def test_language_is_not_taken_for_topic(any_table):
+    """The examples are German, most of the crawl is English, and a few German pages are on other topics."""
+    tree = CategoryTree()
+    examples = [Example(page("vögel", n), (tree.add("Vögel"),)) for n in range(9)]
+    topic = Topic.fit(Labels(tree, examples), pages({"vögel": 8, "geld": 3, "money": 100}), any_table)
+    assert [accepted(topic, name) for name in ("vögel", "geld", "money")] == [1, 0, 0]
+
+
+def test_examples_in_two_languages_admit_their_topic_in_both(any_table):
+    crawled = dict.fromkeys(["birds", "vögel", "money", "geld"], 30)
+    topic = fit({"birds": "Birds", "vögel": "Birds"}, 2, crawled, any_table)
+    assert [accepted(topic, name) for name in crawled] == [1, 1, 0, 0]
+
+
+def test_a_page_without_text_is_off_topic(any_table):
+    assert fit({"birds": "Birds"}, 3, {"birds": 30}, any_table).relevance(Page.from_text("")) < 0.05
 
 
 def test_saved_topic_judges_the_same(any_table):
-    topic, *_ = fit({"birds": "Birds"}, 3, {"birds": 10, "money": 10}, any_table)
-    for unseen in (page("birds", 7), page("stars", 7)):
-        assert Topic.from_bytes(topic.to_bytes()).relevance(unseen) == pytest.approx(topic.relevance(unseen))
+    topic = nature(any_table, {"birds": "Biology/Birds", "trees": "Biology/Trees"})
+    some = [page("birds", 0), page("birds", 7), page("beasts", 7), page("money", 100)]
+    assert Topic.from_bytes(topic.to_bytes()).relevances(some) == pytest.approx(topic.relevances(some))
+
+
+def test_held_out_scores_are_those_of_a_fit_without_the_row():
+    points = np.random.default_rng(0).normal(size=(12, 5)).astype(np.float32)
+    kernel, usual, wanted = points @ points.T, np.full(12, 0.1, np.float32), np.float32([1, 1] + [0] * 10)
+    found = Ridge(kernel, usual).fit(wanted, np.array([0, 1]), np.float32([3, 0.1]))
+    weights = np.array([3] + [0.1] * 11)
+    for row in range(12):
+        rest = np.arange(12) != row
+        dual = np.linalg.solve(kernel[np.ix_(rest, rest)] + np.diag(1 / weights[rest]), wanted[rest])
+        assert found.held_out[row] == pytest.approx(kernel[row, rest] @ dual, abs=1e-4)
+
+
+def test_each_kind_of_evidence_moves_the_threshold():
+    chance = np.random.default_rng(0)
+    examples, slope = np.float32([0.8, 0.9, 1, 1.1, 1.2]), np.linspace(0, 1.2, 400)
+    usual = threshold.suggest(examples, slope, 0.75)
+    assert threshold.suggest(examples - 0.25, slope, 0.75) < usual - 0.1
+    crowds = np.concatenate([chance.normal(0.2, 0.1, 300), chance.normal(0.9, 0.15, 100)])
+    assert 0.4 < threshold.suggest(examples, crowds, 0.75) < usual - 0.1
+    answers = np.float32([0.6, 0.7, 0.8])
+    assert (
+        threshold.settle(0.7, answers, answers[:0]) < 0.6 < 0.8 < threshold.settle(0.7, answers[:0], answers)
+    )
+
+
+def test_questions_are_doubtful_and_unlike_each_other(any_table):
+    said = labels({"birds": "Birds"}, 5)
+    blends = [
+        Page.from_text(
+            " ".join(map(" ".join, zip(*(corpus.text(it, n).split() for it in pair), strict=True)))
+        )
+        for pair in (("birds", "money"), ("birds", "trains"))
+        for n in range(10)
+    ]
+    crawled = [*blends, *pages({"birds": 40, "money": 40, "trains": 40})]
+    first, second = choose_questions(Topic.fit(said, crawled, any_table), said.tree, crawled, 2)
+    assert {first // 10, second // 10} == {0, 1}
+
+
+def test_expected_quality():
+    assert expected_quality(np.float32([1, 0.6, 0.3, 0.1]), 0.5) == pytest.approx((0.8, 0.8))
 
 
 def test_each_kind_of_evidence_raises_a_link(any_table):
-    compass = Compass.of(*fit({"birds": "Birds"}, 3, {"birds": 10, "money": 10}, any_table))
+    compass = Compass.of(fit({"birds": "Birds"}, 3, {"birds": 10, "money": 10}, any_table))
 
-    def score(url="http://a.test/1", anchor="more", context="", relevance=0.5, times=1, harvest=0.0):
-        one = gather(
-            [Link(url, anchor, context)], compass, relevance=relevance, nearness=0.2, trail=0, out_of=9
-        )
+    def score(
+        url="http://a.test/1", anchor="more", context="", place=Place.PROSE, times=1, harvest=0, **page
+    ):
+        page = {"relevance": 0.5, "nearness": 0.2, "trail": 0} | page
+        one = gather([Link(url, anchor, context, place)], compass, out_of=9, **page)
         evidence = combined(one, one * (times - 1))
         evidence[:, NAME] = compass.names([name_of(url, anchor)])
         return LinkModel().scores(evidence, harvest, [url])[0]
@@ -93,6 +207,9 @@ def test_each_kind_of_evidence_raises_a_link(any_table):
         score(relevance=1),
         score(relevance=1, times=5),
         score(harvest=0.3),
+        score(nearness=0.4),
+        score(place=Place.LIST),
     ]
-    assert min(better) > score() > score(url="http://a.test/1.jpg")
+    assert min(better) > score() > max(score(url="http://a.test/1.jpg"), score(place=Place.NAVIGATION))
     assert better[4] > better[3]
+    assert score(relevance=0, trail=0.2) > score(relevance=0)

@@ -62,7 +62,8 @@ class Fitter:
     def __init__(self, references: References, index: Index) -> None:
         self._references, self._labels, self._meanings = references, references.labels, index.points.meanings
         self._similarities = index.similarities(index.points)
-        self._ridge = Ridge(self._similarities, references.weights())
+        self._weights = references.weights(self._similarities)
+        self._ridge = Ridge(self._similarities, self._weights)
         np.fill_diagonal(self._similarities, -1)  # no page is its own neighbour
         self.radii = radii_of(self._similarities)
         self.neighbours = Neighbours.of(self._similarities, self.radii)
@@ -103,7 +104,7 @@ class Fitter:
 
     @cached_property
     def _ridge_of_meanings(self) -> Ridge:
-        return Ridge(self._meanings @ self._meanings.T, self._references.weights())
+        return Ridge(self._meanings @ self._meanings.T, self._weights)
 
     def _fit(self, ridge: Ridge, target: _Target, name: float, each: float = 1) -> _Scaled:
         labels = np.zeros(len(self._references.pages), np.float32)

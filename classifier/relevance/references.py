@@ -5,7 +5,6 @@ a few dozen pages. That is enough to cancel what every page has, such as a site'
 too little to unlearn the topic.
 """
 
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -16,9 +15,9 @@ from classifier.relevance.labels import Labels
 from classifier.relevance.ridge import Rows
 
 # Weights, where an example or an answer has 1.
-BACKGROUND = 30
-BACKGROUND_EACH = 5  # at most, for each example and for the name: a few could not hold their own against more
+BACKGROUND = 60
 MOST_EACH = 0.3  # of one page of the background
+UNLIKENESS = 3  # higher discounts more of the pages that resemble examples
 
 
 class References:
@@ -37,12 +36,13 @@ class References:
         self.example_rows, self.answer_rows, self.crawled_rows, self.name_rows = rows
         self.real_rows = np.concatenate(rows[:3])
 
-    def weights(self) -> Floats:
+    def weights(self, similarities: Floats) -> Floats:
         """To each category, the examples of the others are background like any page."""
-        sizes = Counter(example.categories[0] for example in self.examples)
-        background = min(BACKGROUND_EACH * (1 + max(sizes.values(), default=BACKGROUND)), BACKGROUND)
-        each = min(background / max(len(self.real_rows), 1), MOST_EACH)
+        each = min(BACKGROUND / max(len(self.real_rows), 1), MOST_EACH)
         weights = np.full(len(self.pages), each, np.float32)
+        # The more a page is like an example, the less it can say about what is off topic.
+        nearest = similarities[np.ix_(self.crawled_rows, self.example_rows)].max(axis=1, initial=0)
+        weights[self.crawled_rows] *= np.maximum(1 - nearest, 0.01) ** UNLIKENESS
         weights[self.answer_rows] = 1
         return weights
 

@@ -11,21 +11,10 @@ import time
 from pathlib import Path
 
 from benchmarks.loopback import Server, cpu_seconds, finish, start_crawl
+from classifier.relevance.general_topics import GENERAL_TOPICS
 
 HOSTS = [f"127.1.{number // 250}.{number % 250 + 1}" for number in range(3000)]
-WORDING = {
-    "Animals": "animal wildlife species mammal bird fish insect reptile habitat zoo",
-    "Architecture": "architecture building architect tower cathedral bridge construction monument",
-    "Art": "art painting painter sculpture gallery museum artist exhibition",
-    "Astronomy": "astronomy planet star galaxy orbit telescope space spacecraft moon",
-    "Aviation": "aviation aircraft airline airport flight pilot jet",
-    "Biology": "biology cell gene protein evolution organism bacteria dna",
-    "Books": "literature novel author poetry poem fiction writer book",
-    "Business": "business company market management marketing corporation customers sales",
-    "Cars": "car vehicle engine driving motor truck motorcycle road dealer",
-    "Chemistry": "chemistry chemical compound element reaction acid molecule metal",
-}
-TOPICS = {name: words.split() for name, words in WORDING.items()}
+TOPICS = {name: words.split() for name, words in list(GENERAL_TOPICS.items())[:10]}
 NAMES = list(TOPICS)
 SIZE, LINKS, WORDS = 50_000_000, 25, 300
 SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from classifier.page import Link, Page
+from classifier.page import Example, Link, Page
 from classifier.relevance.compass import Compass
 from classifier.relevance.links import LinkModel
 from classifier.relevance.topic import ON_TOPIC
@@ -78,13 +78,14 @@ class Guide:
     def review(self) -> None:
         """Fit the topic again, and bring the frontier into line with it."""
         crawled = self._judge.refit_topic(self._db, SAMPLE)
-        tree, topic = self._judge.tree, self._judge.topic
+        tree = self._judge.tree
         self._within = {id for top in self.focus if top in tree for id in tree.subtree(top)}
-        self.scorer.compass = Compass.of(topic, self._within)
+        pages = list(crawled.values())
+        relevances = self._pursued(pages)
+        self.scorer.compass = self._compass(pages, relevances)
         self.is_ready = True
         self._release_held()
-        sources = {id: page for id, page in crawled.items() if id in self._sources}
-        opinions = dict(zip(sources, self._pursued(list(sources.values())), strict=True))
+        opinions = {id: it for id, it in zip(crawled, relevances, strict=True) if id in self._sources}
         changes = {
             id: abs(max(it, self._sources[id].record) - self._sources[id].credit)
             for id, it in opinions.items()
@@ -92,6 +93,17 @@ class Guide:
         for id, _ in Counter(changes).most_common(REVISIONS):
             self._credit(id, max(opinions[id], self._sources[id].record))
         self.scorer.rescore()
+
+    def _compass(self, crawled: list[Page], relevances: list[float]) -> Compass:
+        topic, labels = self._judge.topic, self._judge.labels
+        said = [*labels.typical(), *labels.latest_answers()]
+        examples = [it.page for it in said if self._is_pursued(it)]
+        against = [it.page for it in said if not self._is_pursued(it)]
+        names = list(map(labels.name, dict.fromkeys(topic.categories[topic.columns(self._within)].tolist())))
+        return Compass.of(topic.space, examples, names, crawled + against, relevances + [0] * len(against))
+
+    def _is_pursued(self, example: Example) -> bool:
+        return bool(self._within.intersection(example.categories) if self._within else example.categories)
 
     def _pursued(self, pages: Sequence[Page]) -> list[float]:
         """Each page's relevance to the categories that the crawl is after."""
@@ -101,12 +113,7 @@ class Guide:
 
     def _release_held(self) -> None:
         intake, ledger, labels = self._frontier.intake, self._frontier.ledger, self._judge.labels
-        said = {
-            it.page.url: float(
-                bool(self._within.intersection(it.categories) if self.focus else it.categories)
-            )
-            for it in [*labels.examples, *labels.answers]
-        }
+        said = {it.page.url: float(self._is_pursued(it)) for it in [*labels.examples, *labels.answers]}
         pages = [page for _, page, _, _ in self._held]
         relevances = [said.get(page.url, it) for page, it in zip(pages, self._pursued(pages), strict=True)]
         for page, relevance in zip(pages, relevances, strict=True):

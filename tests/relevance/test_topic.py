@@ -189,7 +189,9 @@ def test_expected_quality():
 
 
 def test_each_kind_of_evidence_raises_a_link(any_table):
-    compass = Compass.of(fit({"birds": "Birds"}, 3, {"birds": 10, "money": 10}, any_table))
+    said, crawled = labels({"birds": "Birds"}, 3), pages({"birds": 10, "money": 10})
+    space, examples = Topic.fit(said, crawled, any_table).space, [it.page for it in said.examples]
+    compass = Compass.of(space, examples, [said.name(1)], crawled, [1] * 10 + [0] * 10)
 
     def score(
         url="http://a.test/1", anchor="more", context="", place=Place.PROSE, times=1, harvest=0, **page

@@ -30,7 +30,12 @@ ALTERNATIVES = {
         "MEANING_SHARE": (0.2, 0.4),
     },
     neighbours: {"NEIGHBOURS": (6, 24), "SHARE": (0.35, 0.65), "REACH": (0.3, 1)},
-    references: {"BACKGROUND": (30, 120), "UNLIKENESS": (2, 4), "MOST_EACH": (0.1, 0.9)},
+    references: {
+        "BACKGROUND": (30, 120),
+        "UNLIKENESS": (2, 4),
+        "LANGUAGE": (15, 60),
+        "MOST_EACH": (0.1, 0.9),
+    },
     fitting: {
         "NAME": (1.5, 6),
         "SUBJECT_NAME": (3, 30),

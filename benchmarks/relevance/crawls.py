@@ -11,6 +11,7 @@ from crawler.store.database import memory_database
 from crawler.store.pages import load_pages, readable_ids
 
 TREES = 20
+RARE = 25  # pages of a crawl that are in the language of the examples
 SITE_DRAWS = "ab"
 
 
@@ -56,6 +57,11 @@ def load(data, manuals, cache):
             yield case
             if kind == "ten examples":
                 yield from _variations(case, number)
+            elif name == "translations" and all("/fr/" in url for url in examples):
+                dropped = set([page.url for page in case.crawled if "/fr/" in page.url][RARE:])
+                yield replace(
+                    case, kind="a rare language", crawled=[it for it in case.crawled if it.url not in dropped]
+                )
 
 
 def _variations(case, number):

@@ -10,18 +10,21 @@ from collections.abc import Sequence
 import numpy as np
 
 from classifier.codes import Floats
+from classifier.embedding import Table
 from classifier.page import Example, Page
 from classifier.relevance.labels import Labels
+from classifier.relevance.languages import minorities
 from classifier.relevance.ridge import Rows
 
 # Weights, where an example or an answer has 1.
 BACKGROUND = 60
 MOST_EACH = 0.3  # of one page of the background
+LANGUAGE = 30  # at least, for the pages of each language together
 UNLIKENESS = 3  # higher discounts more of the pages that resemble examples
 
 
 class References:
-    def __init__(self, labels: Labels, crawled: Sequence[Page]) -> None:
+    def __init__(self, labels: Labels, crawled: Sequence[Page], table: Table | None) -> None:
         self.labels, self.categories = labels, labels.categories()
         self.examples, self.answers = labels.typical(), labels.latest_answers()
         known = {it.page.url for it in [*self.examples, *self.answers]} - {""}
@@ -35,11 +38,15 @@ class References:
         rows = np.split(np.arange(len(self.pages)), np.cumsum([len(group) for group in groups])[:-1])
         self.example_rows, self.answer_rows, self.crawled_rows, self.name_rows = rows
         self.real_rows = np.concatenate(rows[:3])
+        self.languages = minorities(self.pages, table)
 
     def weights(self, similarities: Floats) -> Floats:
         """To each category, the examples of the others are background like any page."""
         each = min(BACKGROUND / max(len(self.real_rows), 1), MOST_EACH)
         weights = np.full(len(self.pages), each, np.float32)
+        for rows in self.languages:
+            crawled = np.intersect1d(rows, self.crawled_rows)
+            weights[crawled] = max(LANGUAGE / len(rows), each)
         # The more a page is like an example, the less it can say about what is off topic.
         nearest = similarities[np.ix_(self.crawled_rows, self.example_rows)].max(axis=1, initial=0)
         weights[self.crawled_rows] *= np.maximum(1 - nearest, 0.01) ** UNLIKENESS

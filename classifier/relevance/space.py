@@ -1,6 +1,6 @@
 """Pages as points: their heaviest terms and, given a table, their meaning."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -11,6 +11,7 @@ from classifier.codes import Floats
 from classifier.embedding import Table
 from classifier.features import Bag, terms, vectors
 from classifier.page import Page, Section
+from classifier.relevance.languages import opening_of
 from classifier.tables import familiarity
 
 SLOTS = 2**18  # terms are hashed into this many
@@ -49,7 +50,7 @@ def meaning(page: Page, table: Table | None) -> Floats:
     if table is None:
         return np.zeros(0, np.float32)
     if (key := ("meaning", table)) not in page.memo:
-        opening = page.sections[Section.FIRST_SENTENCES][:600]
+        opening = opening_of(page)
         trust = familiarity(opening, table) if opening else 1
         page.memo[key] = vectors(page, table)[0] * np.float32(trust)
     found: Floats = page.memo[key]
@@ -63,10 +64,21 @@ class Space:
     rarity: Floats  # inverse document frequency, by slot
 
     @classmethod
-    def of(cls, pages: Sequence[Page], table: Table | None, weights: Mapping[Section, float]) -> Self:
-        counts = np.bincount(np.concatenate([profile(page, weights).ids for page in pages]), minlength=SLOTS)
-        by_count = 1 + np.log((len(pages) + 1) / np.arange(1, counts.max(initial=0) + 2, dtype=np.float32))
-        return cls(table, weights, by_count[counts])
+    def of(
+        cls,
+        pages: Sequence[Page],
+        table: Table | None,
+        weights: Mapping[Section, float],
+        languages: Iterable[Sequence[int]] = (),
+    ) -> Self:
+        """A term that is common among the pages of one of the `languages` is common."""
+        slots = [profile(page, weights).ids for page in pages]
+        rarity = np.full(SLOTS, 1 + np.log(len(pages) + 1), np.float32)
+        for least, group in [(1, slots), *((2, [slots[place] for place in it]) for it in languages)]:
+            found, counts = np.unique(np.concatenate(group), return_counts=True)
+            found, counts = found[counts >= least], counts[counts >= least]
+            rarity[found] = np.minimum(rarity[found], 1 + np.log((len(group) + 1) / (counts + 1)))
+        return cls(table, weights, rarity)
 
     def points(self, pages: Sequence[Page]) -> Points:
         meanings = np.stack([meaning(page, self.table) for page in pages]) * np.float32(MEANING_SHARE**0.5)

@@ -48,8 +48,8 @@ class Topic:
         weights: Mapping[Section, float] = DEFAULT_WEIGHTS,
     ) -> Self:
         """`crawled` is a fair sample of the pages met so far, on topic or not."""
-        references = References(labels, crawled)
-        space = Space.of(references.pages, table, weights)
+        references = References(labels, crawled, table)
+        space = Space.of(references.pages, table, weights, references.languages)
         index = Index(space.points(references.pages))
         fitter = Fitter(references, index)
         columns = (np.array(column).T for column in zip(*fitter.scorers(), strict=True))

@@ -126,7 +126,9 @@ def test_language_is_not_taken_for_topic(any_table):
     """The examples are German, most of the crawl is English, and a few German pages are on other topics."""
     tree = CategoryTree()
     examples = [Example(page("vögel", n), (tree.add("Vögel"),)) for n in range(9)]
-    topic = Topic.fit(Labels(tree, examples), pages({"vögel": 8, "geld": 3, "money": 100}), any_table)
+    topic = Topic.fit(
+        Labels(tree, examples), pages({"vögel": 4, "geld": 12, "money": 150, "trains": 150}), any_table
+    )
     assert [accepted(topic, name) for name in ("vögel", "geld", "money")] == [1, 0, 0]
 
 

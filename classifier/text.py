@@ -13,6 +13,7 @@ MAX_WORD_LENGTH = 40  # longer runs are hashes and encoded data
 _ASCII_BREAKS = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 _RUN = regex.compile(rf"(?V1)({_UNSPACED}+)|([[\p{{L}}\p{{M}}\p{{N}}]--{_UNSPACED}]+)")
+_UNSPACED_LETTER = regex.compile(_UNSPACED)
 _PARTICLE = regex.compile(r"\p{Hiragana}{1,2}")
 _english = Stemmer.Stemmer("english", 0)
 
@@ -54,6 +55,11 @@ def _split(chunk: str) -> list[str]:
     for unspaced, spaced in _RUN.findall(unicodedata.normalize("NFKC", chunk)):
         found += [spaced] if spaced else [*unspaced, *map(str.__add__, unspaced, unspaced[1:])]
     return found
+
+
+def is_unspaced(text: str) -> bool:
+    """Whether a text is largely in a script that puts no spaces between words."""
+    return not text.isascii() and len(_UNSPACED_LETTER.findall(text)) > len(text) / 4
 
 
 def is_noise(word: str) -> bool:

@@ -56,7 +56,7 @@ ALTERNATIVES = {
         "YOUNG": (50, 400),
         "GAP_WEIGHT": (2, 10),
         "GAP_BLUR": (0.025, 0.06),
-        "CLEAR_GAP": (0.4, 0.75),
+        "CLEAR_GAP": (0.3, 0.6),
         "CLEAR_CROWD": (0.65, 0.85),
     },
 }

@@ -28,7 +28,7 @@ SOFTNESS = 0.1  # of the step from off to on topic: the score for each unit of l
 GAP_WEIGHT = 5  # a gap with half as many pages as the crowds beside it is 2 ** this times likelier
 GAP_BLUR = 0.04  # so that chance makes no gaps
 GAP_RANGE = 0.25, 0.95
-CLEAR_GAP = 0.6  # the most pages in one, as a share of those in the crowds
+CLEAR_GAP = 0.45  # the most pages in one, as a share of those in the crowds
 CLEAR_CROWD = 0.85  # the least median of the scores above it; lower, it is the edge of some other subject
 
 _CANDIDATES = np.linspace(-0.5, 2, 101, dtype=np.float32)[:, None]

@@ -90,3 +90,21 @@ def test_without_a_network_the_default_table_gives_way_in_one_line(tmp_path):
         )
     assert done.stderr.count("\n") == 1
     assert "words alone" in done.stderr
+
+
+def test_long_japanese_articles_are_told_apart_by_what_follows_their_opening():
+    """They differ only in words of one or two kana, which are no terms."""
+    opening = "本日は晴天です。皆様の御来場を心より御礼申し上げます。" * 14
+
+    def article(word, number):
+        return Page.from_text(opening + f"第{number}章、" + f"{word}、" * 200)
+
+    tree = CategoryTree()
+    examples = [
+        Example(article(word, n), (tree.add(path),))
+        for word, path in [("ねこ", "A"), ("いぬ", "B")]
+        for n in range(5)
+    ]
+    decisions = Model.fit(examples, tree).classify([article("ねこ", 9), article("いぬ", 9)], best=True)
+    assert [tree.path(it.category) for it in decisions] == ["A", "B"]
+    assert min(it.confidence for it in decisions) > 0.7

@@ -14,11 +14,14 @@ from classifier.features import Bag, terms, vectors
 from classifier.methods.vocabulary import NO_IDS, joined
 from classifier.page import DEFAULT_WEIGHTS, Page, Section
 from classifier.tables import familiarity
-from classifier.text import STOP_WORDS, words
+from classifier.text import STOP_WORDS, is_unspaced, words
 
 MAX_TERMS = 2_000  # of one section; later ones cost time and change next to nothing
 OPENING = 300  # characters that say what a page is, as a search result would
 INTRODUCTION = 600  # characters that show how it is written
+UNSPACED_TEXT = (
+    6_000  # characters whose pairs are read, in a script where pairs are the nearest thing to words
+)
 HALF_LIFE = 30  # the number of terms into the body at which one has half of the first one's extra weight
 HEAD_START = 32  # that extra weight, in occurrences
 FAINT = 0.3  # the length of a vector in a language that the table does not know, but for some of its letters
@@ -31,7 +34,7 @@ class View(IntEnum):
     HEADINGS = 2
     ANCHORS = 3
     PIECES = 4  # of the opening's words, which match across inflections and compounds in any language
-    LETTERS = 5  # of the opening, alone and in pairs, with punctuation
+    LETTERS = 5  # of the opening, or of all text without spaces; alone and in pairs, with punctuation
     PHRASES = 6  # runs of letters in the introduction, across words
     URL = 7
     URL_SHAPE = 8
@@ -161,7 +164,8 @@ def _occurrences(page: Page, weights: Mapping[Section, float]) -> Iterator[tuple
     introduction = _opening(page, INTRODUCTION)
     opening = introduction[:OPENING]
     yield View.PIECES, PIECES.codes(words(opening)), 1
-    yield View.LETTERS, _runs(_codes(opening.lower()), 1, 2), 1
+    lettered = _opening(page, UNSPACED_TEXT) if is_unspaced(opening) else opening
+    yield View.LETTERS, _runs(_codes(lettered.lower()), 1, 2), 1
     yield View.PHRASES, _runs(_zeroed(_codes(introduction.lower())), 5, 5), 1
     yield View.SHAPE, _runs(_shape(opening), 1, 4), 1
     yield View.STYLE, np.array([*filter(None, map(_FUNCTION_IDS.get, words(introduction)))], np.uint32), 1

@@ -44,6 +44,8 @@ def is_listing(page: Page) -> bool:
     """Whether a page is there to lead to others: worth following, not listing."""
     if _is_mostly_links(page):
         return True
+    if is_front_page(page.url) and not page.sections[Section.FIRST_PARAGRAPH]:
+        return len(listed_links(page)) >= SEVERAL
     is_archive = _ARCHIVE_URL.search(page.url) is not None
     found = _outline(page, has_whole_posts=is_archive or is_front_page(page.url))
     if is_archive:

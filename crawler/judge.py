@@ -128,6 +128,7 @@ class Judge:
         return filings
 
     def place(self, pages: Sequence[Page], relevances: Floats) -> list[Decision]:
+        """Where these pages go, supposing that they are on topic."""
         return place(self.model, self.topic, pages, relevances, self.min_relevance)
 
     def remember(self, id: int, page: Page, template_size: int) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from classifier.errors import InputError
 from classifier.junk import NO_TEXT
 from classifier.listings import LISTING, is_front_page, listed_links
-from classifier.page import Link, Page, Place, Section
+from classifier.page import Link, Page, Place
 from classifier.tree import ROOT, SLASH
 from crawler.frontier.queue import Frontier
 from crawler.judge import Judge
@@ -40,7 +40,7 @@ def plant(db: Database, frontier: Frontier, seeds: Sequence[Seed], topic: str | 
     seeds = [*seeds, Seed.of_topic(topic)] if topic else seeds
     has_categories = any(seed.category and not seed.is_off_topic for seed in seeds)
     is_bare = not has_categories and (not len(tree) or store.has_unnamed_category(db))
-    if not (has_categories or len(tree) or any(not seed.is_off_topic for seed in seeds)) and seeds:
+    if seeds and not len(tree) and all(seed.is_off_topic for seed in seeds):
         raise InputError("Every seed is off topic. Give at least one example of what is wanted.")
     frontier.scope.name(host_of(seed.url) for seed in seeds if seed.url)
     fetched: list[int] = []
@@ -49,13 +49,8 @@ def plant(db: Database, frontier: Frontier, seeds: Sequence[Seed], topic: str | 
         category = given_category(db, tree, seed.category, seed.description) if is_filed else None
         if seed.url:
             entry = frontier.intake.add_seed(seed.url)
-            role = (
-                store.OFF_TOPIC
-                if seed.is_off_topic
-                else store.EXAMPLE
-                if category or is_bare
-                else store.START
-            )
+            role = store.EXAMPLE if category or is_bare else store.START
+            role = store.OFF_TOPIC if seed.is_off_topic else role
             if store.add_seed(db, entry.id, category, role, named=True) and role == store.EXAMPLE:
                 fetched += filter(None, [page_id(db, entry.key)])
     for id in fetched:
@@ -73,12 +68,9 @@ def pages_behind(page: Page, excluded: str | None) -> list[str]:
     """The URLs that a seed stands for: its frames, or the pages that a front or section page leads to."""
     if excluded == NO_TEXT and (frames := [link.url for link in page.links if link.place is Place.PROSE]):
         return frames
-    if excluded == LISTING or is_front_page(page.url):
-        links = listed_links(page)
-        is_article = len(links) < FRONT_LINKS and page.sections[Section.FIRST_PARAGRAPH]
-        if excluded == LISTING or not (excluded or is_article):
-            return [link.url for link in links]
-    return []
+    urls = [link.url for link in listed_links(page)]
+    is_portal = not excluded and is_front_page(page.url) and len(urls) >= FRONT_LINKS
+    return urls if excluded == LISTING or is_portal else []
 
 
 def unfold(db: Database, frontier: Frontier, visit: Visit) -> None:

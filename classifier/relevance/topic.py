@@ -20,7 +20,7 @@ from classifier.relevance.references import References
 from classifier.relevance.space import SLOTS, Index, Points, Space
 from classifier.tables import WORDS_ONLY, open_table
 
-ON_TOPIC = 0.5  # the relevance from which a page is listed, unless the user asks for another
+ON_TOPIC = 0.5  # the relevance from which a page is likelier on topic than not
 SAME_PAGE = 0.999  # the similarity from which a page is one that the fit has seen
 CERTAIN = 20  # log odds
 
@@ -31,7 +31,7 @@ class Topic:
 
     space: Space
     references: Index
-    categories: NDArray[np.int64]  # of the scorers; a whole category has two
+    categories: NDArray[np.int64]  # of the scorers; a whole category may have two
     by_meaning: NDArray[np.bool_]
     thresholds: Floats
     radii: Floats

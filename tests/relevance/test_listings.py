@@ -34,6 +34,9 @@ LISTINGS = {
     "one whole post": read(teasers(HEADED, 1, 40)),
     "a tag with one post": read("<h1>Tag: owls</h1>" + teasers(HEADED, 1, 40), path="/tag/owls/"),
     "a front page of whole posts": read("<h1>The marsh</h1>" + teasers(HEADED, 3, 40), path="/"),
+    "a front page that is only a menu": read(
+        "<h1>The marsh</h1><nav>" + teasers('<a href="{url}">Owls</a>') + "</nav>", path="/"
+    ),
     "an empty month": read("<h1>May 2019</h1><p>No posts.", path="/2019/05/"),
     "a short table of contents": read("<h1>Birds</h1>" + teasers('<li><a href="{url}">Owl</a>', 3)),
 }

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from classifier.extract import read_html
+from classifier.features import TERMS
 from classifier.page import Example, Link, Page, Place
 from classifier.relevance import threshold
 from classifier.relevance.compass import Compass
@@ -11,6 +12,7 @@ from classifier.relevance.labels import Labels
 from classifier.relevance.links import NAME, LinkModel, combined, gather, name_of
 from classifier.relevance.questions import choose_questions, expected_quality
 from classifier.relevance.ridge import Ridge
+from classifier.relevance.space import SLOTS
 from classifier.relevance.topic import ON_TOPIC, Topic
 from classifier.tree import CategoryTree
 from tests import corpus
@@ -132,6 +134,12 @@ def test_language_is_not_taken_for_topic(any_table):
     assert [accepted(topic, name) for name in ("vögel", "geld", "money")] == [1, 0, 0]
 
 
+def test_the_common_words_of_a_rare_language_count_for_little(any_table):
+    space = fit({"vögel": "Vögel"}, 9, {"geld": 12, "money": 150, "trains": 150}, any_table).space
+    german, english = space.rarity[TERMS.codes(["meistens", "usually"]) % SLOTS]
+    assert german == pytest.approx(english, abs=0.3)
+
+
 def test_examples_in_two_languages_admit_their_topic_in_both(any_table):
     crawled = dict.fromkeys(["birds", "vögel", "money", "geld"], 30)
     topic = fit({"birds": "Birds", "vögel": "Birds"}, 2, crawled, any_table)
@@ -172,18 +180,15 @@ def test_each_kind_of_evidence_moves_the_threshold():
     )
 
 
-def test_questions_are_doubtful_and_unlike_each_other(any_table):
+def test_questions_are_doubtful_and_unlike_each_other():
     said = labels({"birds": "Birds"}, 5)
-    blends = [
-        Page.from_text(
-            " ".join(map(" ".join, zip(*(corpus.text(it, n).split() for it in pair), strict=True)))
-        )
-        for pair in (("birds", "money"), ("birds", "trains"))
-        for n in range(10)
+    texts = [
+        f"{corpus.text('birds', n, 4)} {corpus.text(it, n, 4)}" for n, it in enumerate(["money", "trains"])
     ]
+    blends = [Page.from_text(f"{text} Part {n}.") for text in texts for n in range(3)]
     crawled = [*blends, *pages({"birds": 40, "money": 40, "trains": 40})]
-    first, second = choose_questions(Topic.fit(said, crawled, any_table), said.tree, crawled, 2)
-    assert {first // 10, second // 10} == {0, 1}
+    first, second = choose_questions(Topic.fit(said, crawled), said.tree, crawled, 2)
+    assert {first // 3, second // 3} == {0, 1}
 
 
 def test_expected_quality():

@@ -41,7 +41,7 @@ ALTERNATIVES = {
         "SUBJECT_NAME": (3, 30),
         "FLOOR": (0.13, 0.3),
         "PRIOR": (0.65, 0.85),
-        "NESTED_FLOOR": (0.25, 0.55),
+        "CHILD_FLOOR": (0.25, 0.55),
         "NESTED_PRIOR": (1, 1.6),
         "FEEDBACK": (12, 50),
         "FEEDBACK_WEIGHT": (0.05, 0.4),

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from classifier.codes import Floats, unit
 from classifier.embedding import Table
-from classifier.features import TERMS, vectors
+from classifier.features import TERMS, terms, vectors
 from classifier.page import Page, Section
 from classifier.relevance.general_topics import general_pages
 from classifier.relevance.space import SLOTS, Space
@@ -25,7 +25,7 @@ GIVEN_WEIGHT, FOUND_WEIGHT = 2.0, 0.5  # in that model, where a clear miss has 1
 MEANING_SHARE = 0.4  # of the similarity of two pages there
 NEAR = 0.6  # a general topic this close, next to the closest, is part of the user's and no miss
 TERMS_WEIGHT = 0.5  # of a text's terms, beside its meaning
-TERMS_ALONE = 1.5  # and when there is no table
+TERMS_ALONE = 0.8  # and when there is no table
 
 _Group = tuple[Sequence[Page], ArrayLike, ArrayLike]
 
@@ -49,7 +49,7 @@ class Compass:
     ) -> Self:
         """`space` is the topic's, and `relevances` are those of the crawled pages."""
         table = None if suggest_table(examples, space.table) else space.table
-        relevance, others = np.array(relevances, np.float32), _other_topics([*examples, *names], table)
+        relevance, others = np.array(relevances, np.float32), _other_topics(examples, names, table)
         sureness = np.maximum(abs(2 * relevance - 1), 0.02)
         groups: list[_Group] = [  # pages, whether they are hits, and their weights
             (examples, 1, GIVEN_WEIGHT),
@@ -102,10 +102,10 @@ def _ridge(
         [np.broadcast_arrays(hit, weight, np.zeros(len(its)))[:2] for its, hit, weight in groups]
     )
     space, meanings = Space.of(pages, None, section_weights), _meanings(pages, table)
-    terms, share = space.points(pages).terms, MEANING_SHARE if table else 0
-    system = (1 - share) * (terms @ terms.T).toarray() + share * meanings @ meanings.T + 1
+    rows, share = space.points(pages).terms, MEANING_SHARE if table else 0
+    system = (1 - share) * (rows @ rows.T).toarray() + share * meanings @ meanings.T + 1
     dual = np.linalg.solve(system + np.diag(1 / weights), hits).astype(np.float32)
-    return (1 - share) ** 0.5 * (terms.T @ dual) * space.rarity, dual @ meanings
+    return (1 - share) ** 0.5 * (rows.T @ dual) * space.rarity, dual @ meanings
 
 
 def _meanings(pages: Sequence[Page], table: Table | None) -> Floats:
@@ -117,9 +117,10 @@ def _meanings(pages: Sequence[Page], table: Table | None) -> Floats:
     return meanings
 
 
-def _other_topics(given: Sequence[Page], table: Table | None) -> list[Page]:
+def _other_topics(examples: Sequence[Page], names: Sequence[Page], table: Table | None) -> list[Page]:
     if table is None:
-        return general_pages()
+        ours = {term for name in names for term in terms(name, Section.BODY).tolist()}
+        return [page for page in general_pages() if ours.isdisjoint(terms(page, Section.BODY).tolist())]
     general = _meanings(general_pages(), table)
-    closeness = unit(general - general.mean(axis=0)) @ _meanings(given, table).mean(axis=0)
+    closeness = unit(general - general.mean(axis=0)) @ _meanings([*examples, *names], table).mean(axis=0)
     return list(compress(general_pages(), closeness <= NEAR * closeness.max()))

@@ -29,8 +29,9 @@ FLOOR = 0.2
 PRIOR = 0.75
 FEEDBACK_PRIOR = 0.55  # those pages are the best of their kind, not typical
 
-# A whole category and its children are stricter in both, since a page gets a chance with each of them.
-NESTED_FLOOR, NESTED_PRIOR = 0.4, 1.3
+# A whole category and its children are stricter, since a page gets a chance with each of them.
+NESTED_PRIOR = 1.3
+CHILD_FLOOR = 0.4  # so that a child with few or scattered examples leaves the judging to its parent
 
 
 class Scorer(NamedTuple):
@@ -80,7 +81,8 @@ class Fitter:
 
     def _by_examples(self, target: _Target) -> Scorer:
         is_nested = any(map(self._labels.is_whole, self._labels.tree.lineage(target.id)))
-        floor, prior = (NESTED_FLOOR, NESTED_PRIOR) if is_nested else (FLOOR, PRIOR)
+        prior = NESTED_PRIOR if is_nested else PRIOR
+        floor = CHILD_FLOOR if is_nested and not self._labels.is_whole(target.id) else FLOOR
         fit = self._fit(self._ridge, target, NAME, floor=floor)
         cut = threshold.suggest(fit.scores[target.examples], fit.scores[self._references.real_rows], prior)
         return self._scorer(target, fit, cut)
@@ -108,7 +110,9 @@ class Fitter:
     def _ridge_of_meanings(self) -> Ridge:
         return Ridge(self._meanings @ self._meanings.T, self._weights)
 
-    def _fit(self, ridge: Ridge, target: _Target, name: float, each: float = 1, floor: float = 0) -> _Scaled:
+    def _fit(
+        self, ridge: Ridge, target: _Target, name: float, each: float = 1, floor: float = FLOOR
+    ) -> _Scaled:
         labels = np.zeros(len(self._references.pages), np.float32)
         labels[[target.name, *target.examples, *target.accepted]] = 1
         weights = np.array([name] + [each] * len(target.examples), np.float32)
@@ -116,7 +120,7 @@ class Fitter:
         scores = self.neighbours.smoothed(fit.held_out, fit.held_out)
         typical = FLOOR * fit.fitted[0]
         if len(target.examples):
-            typical = max(scores[target.examples].mean(), max(floor, FLOOR) * fit.fitted[1:].mean())
+            typical = max(scores[target.examples].mean(), floor * fit.fitted[1:].mean())
         scale = np.float32(max(typical, 1e-3))
         return _Scaled(fit.dual / scale, fit.held_out / scale, scores / scale)
 

@@ -68,9 +68,10 @@ def pages_behind(page: Page, excluded: str | None) -> list[str]:
     """The URLs that a seed stands for: its frames, or the pages that a front or section page leads to."""
     if excluded == NO_TEXT and (frames := [link.url for link in page.links if link.place is Place.PROSE]):
         return frames
+    if excluded != LISTING and (excluded or not is_front_page(page.url)):
+        return []
     urls = [link.url for link in listed_links(page)]
-    is_portal = not excluded and is_front_page(page.url) and len(urls) >= FRONT_LINKS
-    return urls if excluded == LISTING or is_portal else []
+    return urls if excluded == LISTING or len(urls) >= FRONT_LINKS else []
 
 
 def unfold(db: Database, frontier: Frontier, visit: Visit) -> None:

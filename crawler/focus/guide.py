@@ -84,7 +84,8 @@ class Guide:
         relevances = self._pursued(pages)
         self.scorer.compass = self._compass(pages, relevances)
         self.is_ready = True
-        self._release_held()
+        if self._held:
+            self._release_held()
         opinions = {id: it for id, it in zip(crawled, relevances, strict=True) if id in self._sources}
         changes = {
             id: abs(max(it, self._sources[id].record) - self._sources[id].credit)

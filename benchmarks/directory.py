@@ -21,8 +21,8 @@ from classifier.page import Example
 from crawler.exports import FORMATS
 from crawler.store.categories import given_category, load_tree
 from crawler.store.database import open_database, transaction
+from crawler.store.models import save_model
 from crawler.store.pages import load_pages
-from crawler.store.settings import save_model
 from crawler.urls import url_key
 from crawler.web.app import create_app
 from crawler.web.search import catch_up

@@ -12,10 +12,10 @@ from pathlib import Path
 import click
 
 from classifier.documents import read_document
-from classifier.history.general import GeneralModel
-from classifier.history.stubs import stub_page
-from classifier.history.titles import TitleModel
 from classifier.page import Example, Page, Section
+from classifier.reports.history.general import GeneralModel
+from classifier.reports.history.stubs import stub_page
+from classifier.reports.history.titles import TitleModel
 from classifier.tables import open_table
 from classifier.tree import CategoryTree
 

@@ -11,31 +11,32 @@ from pathlib import Path
 from statistics import fmean
 
 from classifier.extract import read_html
-from classifier.junk import junk_reason
-from classifier.listings import is_listing
+from classifier.extract.junk import junk_reason
+from classifier.extract.listings import is_listing
+from classifier.features.text import words
 from classifier.page import Section
-from classifier.text import words
+from crawler.engine.duplicates import Deduplicator
 from crawler.frontier.traps import Steps
-from crawler.sieve import Sieve
+from crawler.items import Candidate, Visit
 from crawler.store.database import memory_database
-from crawler.store.frontier import Entry
 from crawler.store.visits import add_page
 from crawler.urls import host_of, url_key
-from crawler.visit import Visit
 
 
 def measure(path):
     db, alarms, kept, links = memory_database(), Counter(), [], 0
-    sieve = Sieve(db)
+    deduplicator = Deduplicator(db)
     with lzma.open(path, "rt", encoding="utf-8") as lines:
         for number, row in enumerate(map(json.loads, lines), start=1):
             url = row.get("url") or "http://wiki.test" + row["path"]
             document = read_html(row["html"], url)
-            entry = Entry(number, url_key(url), url, host_of(url))
+            entry = Candidate(number, url_key(url), url, host_of(url))
             visit = Visit(entry, url, page=document.page, excluded=junk_reason(document))
-            sieve.strip(visit)
+            deduplicator.strip(visit)
             reason = (
-                visit.excluded or (is_listing(visit.page) and "index page") or (sieve.admit(visit) and "copy")
+                visit.excluded
+                or (is_listing(visit.page) and "index page")
+                or (deduplicator.admit(visit) and "copy")
             )
             add_page(db, visit)
             if reason:

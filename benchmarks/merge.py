@@ -10,16 +10,15 @@ from tempfile import TemporaryDirectory
 import click
 import numpy as np
 
-from classifier.duplicates import fingerprint
+from classifier.extract.duplicates import fingerprint
 from classifier.page import Page, Section
-from crawler.frontier.intake import ELSEWHERE
+from crawler.items import ELSEWHERE, Visit
 from crawler.store import frontier
 from crawler.store.categories import given_category, load_tree
 from crawler.store.database import Database, open_database, transaction
 from crawler.store.seeds import add_example
 from crawler.store.visits import add_fingerprint, add_page
 from crawler.urls import url_key
-from crawler.visit import Visit
 
 TOPICS, EXAMPLES, HOSTS = 8, 40, 2_000
 WORDS, LINKS = 400, 40  # a page

@@ -8,8 +8,8 @@ import click
 from labelled import data_option, tasks
 
 from classifier.evaluation import evaluate
+from classifier.features.weights import parse_weights
 from classifier.model import Model
-from classifier.weights import parse_weights
 
 FUSION = {"text": "title=0,h1=0", "structure": "body=0", "fused": ""}
 COMPARISONS = {

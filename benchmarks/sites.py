@@ -15,8 +15,8 @@ import click
 from sklearn.metrics import roc_auc_score
 
 from classifier.documents import read_document
-from classifier.sites.site import SitePage, survey
-from classifier.sites.topics import Topics
+from classifier.reports.sites.site import SitePage, survey
+from classifier.reports.sites.topics import Topics
 
 SIZES = (8, 12, 20, 30, 60)
 PAIRS = 20

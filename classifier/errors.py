@@ -11,3 +11,7 @@ class InputError(WebgroveError):
 
 class LimitError(InputError):
     """A document is past one of the stated limits."""
+
+
+class TableUnavailableError(WebgroveError):
+    """A built-in table is not cached and cannot be downloaded."""

@@ -8,13 +8,13 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from classifier.archive import pack, unpack
-from classifier.codes import Floats
-from classifier.embedding import Table
 from classifier.errors import InputError
+from classifier.features.codes import Floats
 from classifier.methods import DEFAULT_METHOD, method_class
-from classifier.methods.base import Growing, Lesson, Method
+from classifier.methods.base import Features, Growing, Method, TrainingSet
 from classifier.page import DEFAULT_WEIGHTS, Example, Page, Section
 from classifier.tables import WORDS_ONLY, open_table
+from classifier.tables.embedding import Table
 from classifier.tree import ROOT, CategoryTree
 
 # The share of a category's probability that a child must hold for a page to go down to it.
@@ -59,7 +59,7 @@ class Model:
         if not len(tree):
             raise InputError("There are no categories to learn.")
         usable = [example for example in examples if example.categories]
-        fitted = method_class(method).fit(Lesson(usable, tree, table, weights))
+        fitted = method_class(method).fit(TrainingSet(usable, tree, table, weights))
         return cls(method, fitted, tree, table, {id for example in usable for id in example.categories})
 
     @classmethod
@@ -75,26 +75,52 @@ class Model:
         about = {"method": self.method_name, "table": table, "taught": sorted(self._taught)}
         return pack({**about, "state": self.method.state()})
 
+    def features(self, pages: Sequence[Page]) -> list[Features]:
+        """The pages' weighted sections, as numbers."""
+        return self.method.features(pages) if pages else []
+
     def probabilities(self, pages: Sequence[Page]) -> Floats:
         """A row for each page and a column for each of `categories`. Rows sum to one."""
+        return self._probabilities(self.features(pages))
+
+    def classify(self, pages: Sequence[Page], best: bool = False) -> list[Decision]:
+        """Go down the tree while the child is sure, or name the `best` category that has examples."""
+        return self._classify(self.features(pages), best)
+
+    def place(self, pages: Sequence[Features], admitting: Sequence[Set[int]]) -> list[Decision]:
+        """Classify on-topic pages, but leave with a parent the page that only the parent admits.
+
+        A grown category takes what the given one above it admits.
+        """
+        decisions = self._classify(pages)
+        for row, ((category, _), admitted) in enumerate(zip(decisions, admitting, strict=True)):
+            lineage = self.tree.lineage(category)[::-1]
+            given = next(
+                (id for id in lineage if self.tree[id].origin == "given" or id in admitted), category
+            )
+            if (deepest := next((id for id in lineage if id in admitted), given)) != given:
+                (masses,) = self._masses(self._probabilities([pages[row]]))
+                decisions[row] = Decision(deepest, masses[self._places[deepest]])
+        return decisions
+
+    def _probabilities(self, pages: Sequence[Features]) -> Floats:
         if not pages:
             return np.zeros((0, len(self.categories)), np.float32)
         found = self.method.probabilities(pages)[:, self._columns] + np.float32(1e-30)
         shares: Floats = found / found.sum(axis=1, keepdims=True)
         return shares
 
-    def classify(self, pages: Sequence[Page], best: bool = False) -> list[Decision]:
-        """Go down the tree while the child is sure, or name the `best` category that has examples."""
+    def _classify(self, pages: Sequence[Features], best: bool = False) -> list[Decision]:
         if isinstance(self.method, Growing):
             placed = [Decision(*self.method.place(page)[:2]) for page in pages]
             allowed = (self._taught if best else None) or self._places
             return [
                 decision
                 if decision.category in allowed and decision.category in self.tree
-                else self.decide(self.probabilities([page]), best)[0]
+                else self.decide(self._probabilities([page]), best)[0]
                 for page, decision in zip(pages, placed, strict=True)
             ]
-        return self.decide(self.probabilities(pages), best)
+        return self.decide(self._probabilities(pages), best)
 
     def decide(self, probabilities: Floats, best: bool = False) -> list[Decision]:
         if best:
@@ -103,10 +129,6 @@ class Model:
             chosen = zip(probabilities, columns, strict=True)
             return [Decision(self.categories[column], float(row[column])) for row, column in chosen]
         return [list(self._descend(masses))[-1] for masses in self._masses(probabilities)]
-
-    def confidence(self, page: Page, category: int) -> float:
-        """The probability that a page belongs to a category or below it."""
-        return self._masses(self.probabilities([page]))[0][self._places[category]]
 
     def descent(self, page: Page) -> list[list[tuple[int, float]]]:
         """The siblings and their probabilities, likeliest first, at each level that the page is tried at."""

@@ -38,6 +38,12 @@ def typed_url(text: str) -> str:
     return clean_url(url.href.partition("#")[0])
 
 
+def spellings(typed: str) -> list[str]:
+    """The URLs that a person may mean. The scheme that they left out may be either."""
+    url = typed_url(typed)
+    return [url] if "://" in typed else [url, url.replace("https:", "http:", 1)]
+
+
 def is_web(url: str) -> bool:
     return url.startswith(("http://", "https://"))
 

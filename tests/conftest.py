@@ -7,6 +7,7 @@ from contextlib import closing
 
 import pytest
 
+from crawler.cli.console import say_messages
 from tests.loopback import Site
 
 os.environ["WEBGROVE_TABLE"] = "none"
@@ -20,6 +21,12 @@ def wait_until(condition):
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.002)
+
+
+@pytest.fixture(autouse=True)
+def messages():
+    """Commands that a test calls in its own process say what they would on the command line."""
+    say_messages()
 
 
 @pytest.fixture
@@ -45,7 +52,8 @@ def site(sites):
 @pytest.fixture
 def table(monkeypatch):
     """The English embedding table, which commands then use too."""
-    from classifier.tables import TableUnavailableError, open_table
+    from classifier.errors import TableUnavailableError
+    from classifier.tables import open_table
 
     monkeypatch.setenv("WEBGROVE_TABLE", "english")
     try:

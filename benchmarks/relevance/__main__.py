@@ -18,7 +18,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.relevance import crawls
 from benchmarks.relevance.judging import judge
-from classifier.features import vectors
+from classifier.features.terms import vectors
 from classifier.relevance import fitting, neighbours, references, space, threshold
 from classifier.tables import open_table
 

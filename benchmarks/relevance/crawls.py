@@ -8,7 +8,7 @@ from benchmarks import webs
 from benchmarks.replay import replay
 from classifier.page import EXTRACTED, Page
 from crawler.store.database import memory_database
-from crawler.store.pages import load_pages, readable_ids
+from crawler.store.pages import load_pages
 
 TREES = 20
 RARE = 25  # pages of a crawl that are in the language of the examples
@@ -111,7 +111,8 @@ def _record(web, crawls):
     saved = {"pages": {}, "crawls": [], "truth": dict.fromkeys(web.listings, ()) | web.categories}
     for kind, task, budget in crawls:
         replay(web, task, budget, db=(db := memory_database()))
-        pages = {web.find(page.url): page for page in load_pages(db, readable_ids(db)).values()}
+        ids = [id for (id,) in db.execute("select id from pages where excluded is null order by sequence")]
+        pages = {web.find(page.url): page for page in load_pages(db, ids).values()}
         for url, page in pages.items():
             saved["pages"].setdefault(url, [page.sections[section] for section in EXTRACTED])
         crawled = [url for url in pages if url not in task.examples]

@@ -5,13 +5,13 @@ import numpy as np
 from benchmarks.webs import is_under
 from classifier.model import Model
 from classifier.page import Example
+from classifier.relevance import ON_TOPIC
 from classifier.relevance.labels import Labels
-from classifier.relevance.placement import place
 from classifier.relevance.questions import choose_questions, expected_quality
-from classifier.relevance.topic import ON_TOPIC, Topic
+from classifier.relevance.topic import Topic
 from classifier.tables import open_table
 from classifier.tree import CategoryTree
-from crawler.judge import SAMPLE
+from crawler.models.trainer import SAMPLE
 
 ROUND = 5  # questions between two fits
 
@@ -46,7 +46,8 @@ def judge(case, answers=0):
     listed, filed = [pages[row] for row in rows], [whole] * len(rows)
     if case.kind == "trees":
         model = Model.fit([*examples, *answered.values()], tree, table=table)
-        filed = [tree.path(it.category) for it in place(model, topic, listed, relevances[rows], ON_TOPIC)]
+        decisions = model.place(model.features(listed), topic.admitting(relevances[rows], ON_TOPIC))
+        filed = [tree.path(it.category) for it in decisions]
     right = [path for path, page in zip(filed, listed, strict=True) if holds(path, page)]
     precision = len(right) / max(len(listed), 1)
     recall = sum(path in wanted for path in right) / max(

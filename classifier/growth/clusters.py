@@ -5,8 +5,7 @@ from numpy.typing import NDArray
 from scipy.cluster.hierarchy import leaves_list, linkage
 from scipy.spatial.distance import squareform
 
-from classifier.codes import Floats, unit
-from classifier.growth.terms import Rows
+from classifier.features.codes import Floats, Rows, unit
 
 NEIGHBOURS = 7  # averaged into each point first: more steady the clusters, and hide smaller ones
 GROWTH = 1.5  # how much larger the surroundings are that a cluster is compared with

@@ -5,10 +5,10 @@ notices that many hosts copy from one vendor, and the labels of tables and forms
 """
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from classifier.extract.boilerplate import hashed, own_blocks, repeated, title_parts
 from classifier.page import Page, Section
 
 SEARCHED = 9_000  # characters of the body
@@ -18,7 +18,6 @@ LABEL = 20  # characters; a line no longer than this is no prose
 SENTENCE = 300  # characters on average at most; a table that was run into one line has longer ones
 ENOUGH_PROSE = 300  # characters; a page with less is known by its lists and tables too
 
-_TITLE_BREAK = re.compile(r"\s+[-|–—·•»«>/~]\s+|:+\s+|[|｜_](?=[^\x00-\x7f])")
 _SENTENCE_END = re.compile(r"""[.!?؟।。！？]["'”»)]*(?:\[\d+\])*$""")
 
 
@@ -29,25 +28,20 @@ class Content(NamedTuple):
 
 
 def own_content(pages: Sequence[Page]) -> list[Content]:
-    titles = [_TITLE_BREAK.split(page.title[:KEPT]) for page in pages]
+    titles = [title_parts(page.title[:KEPT]) for page in pages]
     bodies = [
         [page.sections[Section.DESCRIPTION][:KEPT], *page.sections[Section.BODY][:SEARCHED].split("\n")]
         for page in pages
     ]
-    copied_parts, copied_lines = _copied(titles), _copied(bodies)
+    copied_parts, copied_lines = (repeated(map(hashed, texts), COPIES) for texts in (titles, bodies))
     return [
         Content(
             page.host,
-            " | ".join(part for part in title if part not in copied_parts),
-            _prose([line for line in body if line and line not in copied_lines]),
+            " | ".join(own_blocks(title, copied_parts)),
+            _prose(own_blocks(filter(None, body), copied_lines)),
         )
         for page, title, body in zip(pages, titles, bodies, strict=True)
     ]
-
-
-def _copied(texts: Iterable[list[str]]) -> set[str]:
-    counts = Counter(part for parts in texts for part in set(parts))
-    return {part for part, count in counts.items() if count >= COPIES}
 
 
 def _prose(lines: list[str]) -> str:

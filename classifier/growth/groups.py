@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from classifier.codes import Floats, unit
+from classifier.features.codes import Floats, Rows, unit
 from classifier.growth.clusters import Clusters
-from classifier.growth.terms import Rows
 
 # A cluster's worth is its size times the root of its distinctness, and for a missing category times the root
 # of its distance from every other. It must be worth a price for each page of the least size.

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from classifier.embedding import Table
-from classifier.features import TERMS
+from classifier.features.terms import TERMS
+from classifier.features.text import is_noise, words
 from classifier.growth.content import Content
 from classifier.growth.phrases import DEFINITION, Key, Phrase, collect
 from classifier.growth.terms import KeyTerm, Usage, vocabulary
 from classifier.page import Page
-from classifier.text import is_noise, words
+from classifier.tables.embedding import Table
 
 PAGES_READ = 20  # of a group; more give a steadier name, slowly
 KEY_TERMS = 24  # a name holds one of this many best terms
@@ -37,7 +37,7 @@ _MODIFIER_ENDINGS = ("ed", "ly", "ical", "onal", "ese", "ish", "ous", "ive", "ab
 _VAGUE = "one two three first last new many several various well known born use time year way part page"
 
 
-class _Candidate(NamedTuple):
+class _Name(NamedTuple):
     score: float
     key: Key
     text: str
@@ -87,7 +87,7 @@ def restates(name: str, parent: str) -> bool:
     return name_terms(name) <= name_terms(parent) and not _LIST.search(parent)
 
 
-def _candidate(key: Key, phrase: Phrase, telling: Callable[[int], float], counts: Counter[str]) -> _Candidate:
+def _candidate(key: Key, phrase: Phrase, telling: Callable[[int], float], counts: Counter[str]) -> _Name:
     each, text = [telling(id) for id in key], _spelling(phrase)
     # An edge word that all pages use is a function word, in a language for which there is no stop list.
     score = sum(phrase.pages.values()) ** 1.25 * max(each) ** 2 * (0.1 + min(each[0], each[-1])) ** 0.5
@@ -95,13 +95,13 @@ def _candidate(key: Key, phrase: Phrase, telling: Callable[[int], float], counts
     if not phrase.spaced:
         score *= (min(len(key), 3) * phrase.spellings.total() / len(phrase.pages)) ** 0.5
         score *= NOT_A_NOUN if _CLAUSE.search(text) else 1
-        return _Candidate(score, key, text, phrase.pages, False)
+        return _Name(score, key, text, phrase.pages, False)
     plural = _plural(text, counts)
     score *= LENGTH_BONUS if len(key) > 1 else 1 if text.isupper() else min(len(text) / 4, 1)
     first, last = text.split()[0], text.split()[-1]
     score *= NOT_A_NOUN if first != last and (first.endswith("ly") or len(last) == 1) else 1
     score *= PLURAL_BONUS if plural else NOT_A_NOUN if text.endswith(_MODIFIER_ENDINGS) else 1
-    return _Candidate(score, key, plural or text, phrase.pages, bool(plural))
+    return _Name(score, key, plural or text, phrase.pages, bool(plural))
 
 
 def _wholeness(phrase: Phrase) -> float:
@@ -145,14 +145,14 @@ def _plural(text: str, counts: Counter[str]) -> str | None:
     return None
 
 
-def _by_meaning(candidates: Sequence[_Candidate], pages: Sequence[Content], table: Table) -> list[_Candidate]:
+def _by_meaning(candidates: Sequence[_Name], pages: Sequence[Content], table: Table) -> list[_Name]:
     centre = table.embed(f"{page.title} {page.text[: 2 * DEFINITION]}" for page in pages).mean(axis=0)
     fits = np.maximum(table.embed(it.text for it in candidates) @ centre, 0.01).tolist()
     scored = [it._replace(score=it.score * fit**1.5) for it, fit in zip(candidates, fits, strict=True)]
     return sorted(scored, reverse=True)
 
 
-def _completed(first: _Candidate, candidates: Sequence[_Candidate], count: int) -> str:
+def _completed(first: _Name, candidates: Sequence[_Name], count: int) -> str:
     """A narrow name joined with like ones that cover other pages, as in "Painters & composers"."""
     texts, covered, used = [first.text], set(first.pages), set(first.key)
     for other in candidates:

@@ -6,10 +6,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
-from unicodedata import normalize
 
-import regex
-
+from classifier.features.text import letters, stretches
 from classifier.growth.content import Content
 from classifier.growth.terms import term_id
 
@@ -18,11 +16,6 @@ DEFINITION = 250  # the first of them, where a page says what kind of thing it i
 PROMINENCE = 0.3, 0.9, 1.3  # of a phrase further on, in that definition, and in the title
 MAX_WORDS = 3
 MAX_CHARACTERS = 8  # in a script without spaces
-
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
-_WORD = rf"[[\p{{L}}\p{{M}}\p{{N}}_]--{_UNSPACED}]+"
-_STRETCH = regex.compile(rf"(?V1)({_UNSPACED}+)|{_WORD}(?:[ -]{_WORD})*")
-_CHARACTER = regex.compile(r"\X")
 
 Key = tuple[int, ...]  # the terms of a phrase, which its inflections share
 
@@ -52,7 +45,7 @@ def collect(pages: Sequence[Content], wanted: Set[int]) -> dict[Key, Phrase]:
         cut = body.find(" ", DEFINITION) if " " in body[DEFINITION : DEFINITION + 40] else DEFINITION
         texts = body[cut:OPENING], body[:cut], page.title[:DEFINITION]
         for text, prominence in zip(texts, PROMINENCE, strict=True):
-            for use in _uses(normalize("NFKC", text), wanted):
+            for use in _uses(text, wanted):
                 phrase = phrases.get(use.key) or phrases.setdefault(use.key, Phrase(use.spaced))
                 phrase.pages[number] = prominence
                 phrase.spellings[use.text] += 1
@@ -62,8 +55,8 @@ def collect(pages: Sequence[Content], wanted: Set[int]) -> dict[Key, Phrase]:
 
 
 def _uses(text: str, wanted: Set[int]) -> Iterator[_Use]:
-    for stretch in _STRETCH.finditer(text):
-        yield from _unspaced(stretch[0], wanted) if stretch[1] else _spaced(stretch[0], wanted)
+    for stretch, is_spaced in stretches(text):
+        yield from (_spaced if is_spaced else _unspaced)(stretch, wanted)
 
 
 def _spaced(stretch: str, wanted: Set[int]) -> Iterator[_Use]:
@@ -80,7 +73,7 @@ def _spaced(stretch: str, wanted: Set[int]) -> Iterator[_Use]:
 
 
 def _unspaced(stretch: str, wanted: Set[int]) -> Iterator[_Use]:
-    characters = _CHARACTER.findall(stretch)
+    characters = letters(stretch)
     pairs = [_term(stretch[at : at + 2]) for at in range(len(stretch) - 1)]
     offsets, around = [0, *accumulate(map(len, characters))], [*characters, ""]
     hits = [any(id in wanted for id in pairs[a:b]) for a, b in pairwise(offsets)]

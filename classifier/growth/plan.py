@@ -2,18 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import islice
 from math import sqrt
 
 import numpy as np
 
-from classifier.codes import Floats
+from classifier.features.codes import Floats, Rows
+from classifier.growth.contrast import Contrast, Description
 from classifier.growth.groups import centres, subdivisions, undescribed
 from classifier.growth.naming import name_terms
-from classifier.growth.scope import Description, Scope
 from classifier.growth.space import embed, locate, reads
 from classifier.growth.survey import Proposal, Survey
-from classifier.growth.terms import Rows, Usage
+from classifier.growth.terms import Usage
 from classifier.tree import MAX_DEPTH, ROOT, CategoryTree
 
 BROAD = 4.0  # times the root of the directory's size: the pages at which a category is divided
@@ -38,6 +39,7 @@ class _Planner:
         self.usage = Usage.of(survey.pages)
         self.table = survey.table if survey.table and reads(survey.table, self.usage) else None
         self.meanings = embed(self.usage, self.table) if self.table else None
+        self.rows = np.arange(len(survey.pages))
         self.smallest = survey.least_size(eagerness)
         self.price = 1 / sqrt(eagerness)
         sampled = min(len(survey.pages) / survey.listed, 1)
@@ -45,8 +47,13 @@ class _Planner:
         self.homes = defaultdict[int, set[int]](set)
         for row, category in survey.filed.items():
             self.homes[category].add(row)
+        self.refused: set[int] = set()
         self.parts: dict[frozenset[int], list[list[int]]] = {}
         self.taken = {name_terms(category.name) for category in self.tree}
+
+    @cached_property
+    def points(self) -> Floats:
+        return locate(self.usage, self.rows, self.meanings)
 
     def plan(self) -> list[tuple[int, Proposal]]:
         most = round(MOST_MISSING * sqrt(self.survey.listed) * self.eagerness)
@@ -55,18 +62,19 @@ class _Planner:
             new.children = self._divide(new.members, new.name, len(self.tree.lineage(parent)) + 1)
         moved = {row for _, new in found for row in new.members}
         for old in self.tree:
-            parts = self._divide(sorted(self.homes[old.id] - moved), old.name, len(self.tree.lineage(old.id)))
+            parts = self._divide(
+                sorted(self.homes[old.id] - moved - self.refused), old.name, len(self.tree.lineage(old.id))
+            )
             found += [(old.id, part) for part in parts]
         return found
 
     def _missing(self) -> Iterator[tuple[int, Proposal]]:
         """The subjects that no category describes, best first."""
-        rows = np.arange(len(self.survey.pages))
-        points, everywhere = locate(self.usage, rows, self.meanings), Scope(self.usage, rows, self.table)
+        points, everywhere = self.points, Contrast(self.usage, self.rows, self.table)
         examples = [np.array(rows) for rows in self.survey.examples.values()]
         known = centres(points, examples)
         for group in undescribed(points, examples, self.smallest, self.price):
-            if not (members := self._members(rows, points, group)):
+            if not (members := self._members(group)):
                 continue
             similarity = dict(zip(self.survey.examples, known @ centres(points, [group])[0], strict=True))
             # A few examples make a shaky centre, so the nearest category may also show it by their words.
@@ -86,17 +94,17 @@ class _Planner:
         if len(self.homes[parent]) >= self.broad:
             return Description([], [])  # dividing that category sees its parts better
         family = np.array(sorted({*members, *self.homes[parent], *self.survey.examples[parent]}))
-        return Scope(self.usage, family, self.table, self.tree[parent].name).describe(members)
+        return Contrast(self.usage, family, self.table, self.tree[parent].name).describe(members)
 
     def _divide(self, pages: Sequence[int], parent: str, depth: int) -> list[Proposal]:
         """Children for a category with these pages, if it is broad and they fall into several subjects."""
         groups = self._parts(pages) if depth < MAX_DEPTH else []
         if not groups:
             return []
-        scope, children = Scope(self.usage, np.array(pages), self.table, parent), list[Proposal]()
+        contrast, children = Contrast(self.usage, np.array(pages), self.table, parent), list[Proposal]()
         while groups and len(children) < MOST_PARTS * self.eagerness:
             members = groups.pop(0)
-            (names, terms), parts = scope.describe(members), self._parts(members)
+            (names, terms), parts = contrast.describe(members), self._parts(members)
             # A mixed group would be named for its largest part, and put dinosaurs under Birds.
             fits = names and all(self._speak_of(part, names[0]) for part in parts)
             if fits and (name := self._claim(names)):
@@ -113,7 +121,7 @@ class _Planner:
             rows = np.sort(pages)
             points = locate(self.usage, rows, self.meanings)
             groups = subdivisions(points, self.smallest, self.price)
-            found = [self._members(rows, points, group) for group in groups]
+            found = [self._members(rows[group]) for group in groups]
             self.parts[key] = [members for members in found if 0 < len(members) < len(pages)]
         return list(self.parts.get(key, ()))
 
@@ -121,18 +129,15 @@ class _Planner:
         spread = self.usage.spread(np.array(pages))[np.isin(self.usage.ids, list(name_terms(name)))]
         return bool(spread.max(initial=0) >= len(pages) / 2)
 
-    def _members(self, rows: Rows, points: Floats, group: Rows) -> list[int]:
+    def _members(self, group: Rows) -> list[int]:
         """The pages of a group that may move; none if they are too few, or the user declined their like."""
-        members = [row for row in rows[group].tolist() if row in self.survey.filed]
+        members = [row for row in group.tolist() if row in self.survey.filed]
         if len(members) < self.smallest:
             return []
-        for pages in self.survey.declined:
-            (places,) = np.nonzero(np.isin(rows, list(pages)))
-            if len(places) > len(pages) / 2:
-                one, other = centres(points, [group, places])
-                if one @ other >= SAME:
-                    return []
-            if len(pages & set(members)) > len(members) / 2:
+        for pages in filter(None, self.survey.declined):
+            one, other = centres(self.points, [group, np.array(list(pages))])
+            if one @ other >= SAME or len(pages & set(members)) > len(members) / 2:
+                self.refused.update(members)  # or its parts would come back one by one
                 return []
         return members
 

@@ -3,10 +3,11 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from classifier.codes import Floats, unit
-from classifier.embedding import Table
-from classifier.growth.terms import Rows, Usage
-from classifier.text import words
+from classifier.features.codes import Floats, Rows, unit
+from classifier.features.text import words
+from classifier.features.tfidf import column_idf, tfidf_rows
+from classifier.growth.terms import Usage
+from classifier.tables.embedding import Table
 
 DIMENSIONS = 160  # kept of the words: more tell finer subjects apart, and cost time
 MEANING_DIMENSIONS = 64
@@ -41,14 +42,8 @@ def reads(table: Table, usage: Usage) -> bool:
 
 
 def _tf_idf(counts: csr_array) -> csr_array:
-    spread = np.bincount(counts.indices, minlength=counts.shape[1])
-    (shared,) = np.nonzero(spread >= LEAST_SPREAD)
-    weights = counts[:, shared]
-    rarity = np.log(counts.shape[0] / spread[shared]).astype(np.float32)
-    weights.data = (1 + np.log(weights.data)) * rarity[weights.indices]
-    lengths = np.sqrt((weights * weights).sum(axis=1))
-    weights.data /= np.repeat(np.maximum(lengths, 1e-9), np.diff(weights.indptr))
-    return weights
+    shared = counts[:, np.bincount(counts.indices, minlength=counts.shape[1]) >= LEAST_SPREAD]
+    return tfidf_rows(shared, column_idf(shared) - 1)  # what every page has relates none
 
 
 def _principal(matrix: csr_array | Floats, dimensions: int) -> Floats:

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from math import sqrt
 
-from classifier.embedding import Table
 from classifier.page import Page
+from classifier.tables.embedding import Table
 from classifier.tree import CategoryTree
 
 # The pages that a new category needs rise with the root of the directory's size, so the tree stays small.

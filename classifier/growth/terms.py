@@ -10,13 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from classifier.codes import Floats, Ids
-from classifier.features import TERMS
+from classifier.features.codes import Floats, Ids, Rows
+from classifier.features.terms import TERMS
+from classifier.features.text import words
 from classifier.growth.content import Content, own_content
 from classifier.page import Page
-from classifier.text import words
-
-Rows = NDArray[np.intp]
 
 OPENING_TERMS = 40  # a page's first terms, which count as much as the title
 EMPHASIS = 3  # extra counts for the title and the opening

@@ -1,11 +1,12 @@
 """Growth by Nachtnebl's rule: a page that fits no category well enough founds one, as it comes."""
 
 from collections import defaultdict
+from copy import deepcopy
 
 import numpy as np
 
+from classifier.growth.contrast import Contrast
 from classifier.growth.naming import name_terms
-from classifier.growth.scope import Scope
 from classifier.growth.survey import Proposal, Survey
 from classifier.growth.terms import Usage
 from classifier.methods.base import Growing
@@ -15,8 +16,8 @@ MAX_FOUNDED = 300  # each one slows the placing of every later page
 
 
 def propose(survey: Survey, method: Growing, eagerness: float = 1.0) -> list[tuple[int, Proposal]]:
-    """The categories that the rule founds and that then gather enough pages. The method learns them all."""
-    tree, founded = found_categories(survey, method)
+    """The categories that the rule founds and that then gather enough pages."""
+    tree, founded = found_categories(survey, deepcopy(method))  # which learns as it goes
     # The rule mostly founds a chain of one-page categories for a new subject. Each chain counts as one.
     chains = {
         id: [row for below in tree.subtree(id) for row in founded[below]]
@@ -26,13 +27,13 @@ def propose(survey: Survey, method: Growing, eagerness: float = 1.0) -> list[tup
     kept = {id: rows for id, rows in chains.items() if len(rows) >= survey.least_size(eagerness)}
     if not kept:
         return []
-    scope = Scope(Usage.of(survey.pages), np.arange(len(survey.pages)), None)
+    contrast = Contrast(Usage.of(survey.pages), np.arange(len(survey.pages)), None)
     taken = {name_terms(category.name) for category in survey.tree}
     proposals = []
     for id, rows in kept.items():
         if any(len(pages & set(rows)) > len(rows) / 2 for pages in survey.declined):
             continue
-        names, terms = scope.describe(rows)
+        names, terms = contrast.describe(rows)
         if name := next((name for name in names if name_terms(name) not in taken), None):
             taken.add(name_terms(name))
             proposals.append((tree[id].parent, Proposal(name, rows, terms)))
@@ -43,15 +44,14 @@ def found_categories(survey: Survey, method: Growing) -> tuple[CategoryTree, dic
     """The rule as published: the tree that it leaves, and the pages of each category that it founded."""
     tree, founded = CategoryTree(survey.tree), defaultdict[int, list[int]](list)
     for row in survey.filed:
-        id, _, _, expansion = method.place(survey.pages[row])
+        (page,) = method.features([survey.pages[row]])
+        id, _, _, expansion = method.place(page)
         if id not in tree:
             continue  # the user has just removed it
         if expansion and len(founded) < MAX_FOUNDED and len(tree.lineage(id)) < MAX_DEPTH:
-            tree.insert(
-                Category(-1 - row, id, f"/{row}", origin="grown")
-            )  # no stored id or name is like these
-            id = -1 - row
+            parent, id = id, -1 - row  # no stored id or name is like these
+            tree.insert(Category(id, parent, f"/{row}", origin="grown"))
         if id not in survey.tree:
             founded[id].append(row)
-            method.absorb(survey.pages[row], id, tree)
+            method.absorb(page, id, tree)
     return tree, founded

@@ -8,16 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from classifier.archive import State
-from classifier.codes import Floats
-from classifier.embedding import Table
+from classifier.features.codes import Floats
+from classifier.features.terms import Bag
 from classifier.page import Example, Page, Section
+from classifier.tables.embedding import Table
 from classifier.tree import CategoryTree
 
 Truth = NDArray[np.bool_]  # a row for each example, a column for each category
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TrainingSet:
     """Everything that a method learns from."""
 
     examples: Sequence[Example]
@@ -32,20 +33,29 @@ class Lesson:
         return [*self.examples, *(Example(name_page(self.tree, id), (id,)) for id in bare)]
 
 
+class Features(NamedTuple):
+    """A page as one method sees it, with its sections weighted."""
+
+    bags: Sequence[Bag] = ()
+    meanings: Floats = np.zeros(0, np.float32)
+
+
 class Method(Protocol):
     @property
     def categories(self) -> list[int]:
         """The ids of the categories that it can tell, in the order of its columns."""
 
     @classmethod
-    def fit(cls, lesson: Lesson) -> Self: ...
+    def fit(cls, training: TrainingSet) -> Self: ...
 
     @classmethod
     def from_state(cls, state: State, table: Table | None) -> Self: ...
 
     def state(self) -> State: ...
 
-    def probabilities(self, pages: Sequence[Page]) -> Floats:
+    def features(self, pages: Sequence[Page]) -> list[Features]: ...
+
+    def probabilities(self, pages: Sequence[Features]) -> Floats:
         """A row for each page, which sums to one."""
 
     def evidence(self, page: Page, columns: Sequence[int]) -> Mapping[str, float]:
@@ -60,16 +70,16 @@ class Placement(NamedTuple):
 
 
 @runtime_checkable
-class Growing(Protocol):
+class Growing(Method, Protocol):
     """A method that walks the tree itself, says when a page needs a new category, and learns page by page."""
 
     @property
     def thresholds(self) -> tuple[float, float]:
         """A score below the first asks for depth; a lead over the children above the second, for breadth."""
 
-    def place(self, page: Page) -> Placement: ...
+    def place(self, page: Features) -> Placement: ...
 
-    def absorb(self, page: Page, category: int, tree: CategoryTree) -> None:
+    def absorb(self, page: Features, category: int, tree: CategoryTree) -> None:
         """Learn that the page belongs to this category, which may be new to the tree."""
 
 
@@ -79,10 +89,6 @@ def truth_of(examples: Sequence[Example], categories: Sequence[int]) -> Truth:
     for row, example in zip(truth, examples, strict=True):
         row[[columns[id] for id in example.categories]] = True
     return truth
-
-
-def named_weights(saved: Mapping[str, float] | Mapping[Section, float]) -> dict[Section, float]:
-    return {Section(name): weight for name, weight in saved.items()}
 
 
 def name_page(tree: CategoryTree, id: int) -> Page:

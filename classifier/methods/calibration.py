@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from classifier.codes import Floats
+from classifier.features.codes import Floats
 from classifier.methods.base import Truth, posterior
 
 LEAD = 3  # in log odds; tempering pulls a page's lead over the mean towards this

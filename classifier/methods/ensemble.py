@@ -8,12 +8,13 @@ from typing import Self
 import numpy as np
 
 from classifier.archive import State
-from classifier.codes import Floats
-from classifier.embedding import Table
-from classifier.methods.base import Lesson, named_weights, truth_of
-from classifier.methods.vocabulary import by_word, contrast, section_bag
+from classifier.features.codes import Floats
+from classifier.features.vocabulary import by_word, contrast, section_bag
+from classifier.features.weights import named_weights
+from classifier.methods.base import Features, TrainingSet, truth_of
 from classifier.methods.voter import Voter
 from classifier.page import DEFAULT_WEIGHTS, Page, Section
+from classifier.tables.embedding import Table
 
 SECTIONS = {
     "text": (Section.BODY,),
@@ -31,16 +32,16 @@ class SectionEnsemble:
     weights: Mapping[Section, float]
 
     @classmethod
-    def fit(cls, lesson: Lesson) -> Self:
-        examples = lesson.with_names()
+    def fit(cls, training: TrainingSet) -> Self:
+        examples = training.with_names()
         categories = sorted({id for example in examples for id in example.categories})
         truth, voters = truth_of(examples, categories), {}
         for name, sections in SECTIONS.items():
-            bags = [section_bag(example.page, sections, lesson.weights) for example in examples]
+            bags = [section_bag(example.page, sections, training.weights) for example in examples]
             present = [place for place, bag in enumerate(bags) if len(bag.ids)]
             if truth[present].any(axis=0).sum() > 1:
                 voters[name] = Voter.fit([bags[place] for place in present], truth[present])
-        return cls(categories, voters, lesson.weights)
+        return cls(categories, voters, training.weights)
 
     @classmethod
     def from_state(cls, state: State, table: Table | None) -> Self:
@@ -50,11 +51,15 @@ class SectionEnsemble:
     def state(self) -> State:
         return vars(self) | {"weights": dict(self.weights)}
 
-    def probabilities(self, pages: Sequence[Page]) -> Floats:
+    def features(self, pages: Sequence[Page]) -> list[Features]:
+        parts = [SECTIONS[name] for name in self.voters]
+        return [Features([section_bag(page, sections, self.weights) for sections in parts]) for page in pages]
+
+    def probabilities(self, pages: Sequence[Features]) -> Floats:
         """The paper's R, as shares of its sum. A section that a page lacks casts no vote."""
         votes = np.full((len(pages), len(self.categories)), 1e-9, np.float32)
-        for name, voter in self.voters.items():
-            bags = [section_bag(page, SECTIONS[name], self.weights) for page in pages]
+        for place, (name, voter) in enumerate(self.voters.items()):
+            bags = [page.bags[place] for page in pages]
             votes += self._say(name) * voter.trust * voter.probabilities(bags)
         shares: Floats = votes / votes.sum(axis=1, keepdims=True)
         return shares

@@ -10,21 +10,21 @@ from scipy.sparse import csr_array
 from scipy.special import rel_entr
 
 from classifier.archive import State
-from classifier.codes import Floats, Ids, unit
-from classifier.embedding import Table
-from classifier.features import Bag
-from classifier.methods.base import Lesson, Truth, named_weights, posterior, truth_of
-from classifier.methods.calibration import sharpness
-from classifier.methods.vocabulary import (
+from classifier.features.codes import Floats, Ids, unit
+from classifier.features.terms import Bag
+from classifier.features.tfidf import column_idf, tfidf_rows
+from classifier.features.vocabulary import (
     by_word,
     contrast,
     document_frequencies,
-    inverse_frequencies,
     matrix,
     section_bag,
-    unit_tfidf,
 )
+from classifier.features.weights import named_weights
+from classifier.methods.base import Features, TrainingSet, Truth, posterior, truth_of
+from classifier.methods.calibration import sharpness
 from classifier.page import Page, Section
+from classifier.tables.embedding import Table
 
 FEATURES = 2_000  # as in the paper
 PARTS = ((Section.BODY,), (Section.TITLE, Section.H1))  # the paper's text, and its structure
@@ -40,7 +40,7 @@ class Part(NamedTuple):
     profiles: Floats  # a row for each term, a column for each category
 
 
-class Rule(Protocol):
+class Matcher(Protocol):
     def profiles(self, counts: csr_array, idf: Floats, truth: Truth) -> Floats: ...
 
     def log_scores(self, counts: csr_array, part: Part) -> Floats: ...
@@ -62,11 +62,11 @@ class Bayes:
 class Similarity:
     def profiles(self, counts: csr_array, idf: Floats, truth: Truth) -> Floats:
         """Each category's centroid."""
-        return unit(truth.T.astype(np.float32) @ unit_tfidf(counts, idf)).T
+        return unit(truth.T.astype(np.float32) @ tfidf_rows(counts, idf)).T
 
     def log_scores(self, counts: csr_array, part: Part) -> Floats:
         """The cosine, which needs no root: it does not shrink as a text grows."""
-        logs: Floats = np.log(unit_tfidf(counts, part.idf) @ part.profiles + FAINTEST)
+        logs: Floats = np.log(tfidf_rows(counts, part.idf) @ part.profiles + FAINTEST)
         return logs
 
 
@@ -81,7 +81,7 @@ def expected_cross_entropy(counts: csr_array, truth: Truth) -> Floats:
 
 @dataclass(frozen=True)
 class Fusion:
-    rule: ClassVar[Rule]
+    matcher: ClassVar[Matcher]
 
     categories: list[int]
     parts: list[Part]
@@ -89,25 +89,25 @@ class Fusion:
     sharpness: float  # the paper only ranks; this makes probabilities of its products
 
     @classmethod
-    def fit(cls, lesson: Lesson) -> Self:
-        examples = lesson.with_names()
+    def fit(cls, training: TrainingSet) -> Self:
+        examples = training.with_names()
         categories = sorted({id for example in examples for id in example.categories})
         truth = truth_of(examples, categories)
-        bags = [[section_bag(it.page, sections, lesson.weights) for it in examples] for sections in PARTS]
+        bags = [[section_bag(it.page, sections, training.weights) for it in examples] for sections in PARTS]
         order = np.argsort(truth.argmax(axis=1), kind="stable")
         held, rest = order[1::HELD_OUT], np.delete(order, np.s_[1::HELD_OUT])
         trial = cls(categories, [cls._part([each[it] for it in rest], truth[rest]) for each in bags], {}, 1)
         scores = trial._log_scores([[each[it] for it in held] for each in bags]) if len(held) else truth[held]
         parts = [cls._part(each, truth) for each in bags]
-        return cls(categories, parts, lesson.weights, sharpness(scores.astype(np.float32), truth[held]))
+        return cls(categories, parts, training.weights, sharpness(scores.astype(np.float32), truth[held]))
 
     @classmethod
     def _part(cls, bags: Sequence[Bag], truth: Truth) -> Part:
         ids = document_frequencies(bags).ids
         counts = matrix(bags, ids)
         best = np.sort(np.argsort(-expected_cross_entropy(counts, truth), kind="stable")[:FEATURES])
-        idf = inverse_frequencies(counts)[best]
-        return Part(ids[best], idf, cls.rule.profiles(counts[:, best], idf, truth))
+        idf = column_idf(counts)[best]
+        return Part(ids[best], idf, cls.matcher.profiles(counts[:, best], idf, truth))
 
     @classmethod
     def from_state(cls, state: State, table: Table | None) -> Self:
@@ -117,13 +117,16 @@ class Fusion:
     def state(self) -> State:
         return vars(self) | {"weights": dict(self.weights)}
 
-    def probabilities(self, pages: Sequence[Page]) -> Floats:
-        bags = [[section_bag(page, sections, self.weights) for page in pages] for sections in PARTS]
+    def features(self, pages: Sequence[Page]) -> list[Features]:
+        return [Features([section_bag(page, sections, self.weights) for sections in PARTS]) for page in pages]
+
+    def probabilities(self, pages: Sequence[Features]) -> Floats:
+        bags = list(zip(*(page.bags for page in pages), strict=True))
         return posterior(self.sharpness * self._log_scores(bags))
 
     def _log_scores(self, bags: Sequence[Sequence[Bag]]) -> Floats:
         text, structure = (
-            self.rule.log_scores(matrix(each, part.ids), part)
+            self.matcher.log_scores(matrix(each, part.ids), part)
             for each, part in zip(bags, self.parts, strict=True)
         )
         return text + structure
@@ -138,8 +141,8 @@ class Fusion:
 
 
 class BayesFusion(Fusion):
-    rule = Bayes()
+    matcher = Bayes()
 
 
 class SimilarityFusion(Fusion):
-    rule = Similarity()
+    matcher = Similarity()

@@ -7,11 +7,11 @@ import numpy as np
 import regex
 from nltk.stem.porter import PorterStemmer
 
-from classifier.codes import Codebook, Ids
-from classifier.features import MAX_CHARACTERS, Bag
-from classifier.methods.vocabulary import joined, mix, tally
+from classifier.features.codes import Codebook, Ids
+from classifier.features.terms import MAX_CHARACTERS, Bag
+from classifier.features.text import words
+from classifier.features.vocabulary import joined, mix, tally
 from classifier.page import Page, Section
-from classifier.text import words
 
 LONGEST_PHRASE = 3  # in words; longer ones seldom recur
 

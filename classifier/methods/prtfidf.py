@@ -10,13 +10,14 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from classifier.archive import State
-from classifier.codes import Floats
-from classifier.embedding import Table
-from classifier.features import Bag
-from classifier.methods.base import Lesson, Placement, named_weights
+from classifier.features.codes import Floats
+from classifier.features.terms import Bag
+from classifier.features.vocabulary import NO_IDS, by_word, document_frequencies, look_up, mix
+from classifier.features.weights import named_weights
+from classifier.methods.base import Features, Placement, TrainingSet
 from classifier.methods.phrases import STEMS, well_grained
-from classifier.methods.vocabulary import NO_IDS, by_word, document_frequencies, look_up, mix
 from classifier.page import Page, Section
+from classifier.tables.embedding import Table
 from classifier.tree import ROOT, CategoryTree
 
 UNIQUE = 1 - 1e-5  # a uniqueness of 1, but for rounding
@@ -144,13 +145,13 @@ class PrTfidf:
     thresholds: tuple[float, float]  # B and D
 
     @classmethod
-    def fit(cls, lesson: Lesson) -> Self:
+    def fit(cls, training: TrainingSet) -> Self:
         bags = defaultdict(list)
-        for example in lesson.with_names():
-            bag = well_grained(example.page, lesson.weights)
+        for example in training.with_names():
+            bag = well_grained(example.page, training.weights)
             for id in example.categories:
                 bags[id].append(bag)
-        return cls(Hierarchy.build(bags, lesson.tree), lesson.weights, _thresholds(bags, lesson.tree))
+        return cls(Hierarchy.build(bags, training.tree), training.weights, _thresholds(bags, training.tree))
 
     @classmethod
     def from_state(cls, state: State, table: Table | None) -> Self:
@@ -166,10 +167,13 @@ class PrTfidf:
     def categories(self) -> list[int]:
         return [id for id, node in self.hierarchy.nodes.items() if node.count]
 
-    def probabilities(self, pages: Sequence[Page]) -> Floats:
+    def features(self, pages: Sequence[Page]) -> list[Features]:
+        return [Features([well_grained(page, self.weights)]) for page in pages]
+
+    def probabilities(self, pages: Sequence[Features]) -> Floats:
         """Equation 3.7 for every category, on the path or off it."""
         ids = self.categories
-        scores = np.stack([self.hierarchy.scores(ids, well_grained(page, self.weights)) for page in pages])
+        scores = np.stack([self.hierarchy.scores(ids, *page.bags) for page in pages])
         return _ratio(scores + 1e-9, (scores + 1e-9).sum(axis=1, keepdims=True))
 
     def evidence(self, page: Page, columns: Sequence[int]) -> Mapping[str, float]:
@@ -177,8 +181,8 @@ class PrTfidf:
         contributions = self.hierarchy.contributions([ids[column] for column in columns], bag)
         return by_word(page, bag.ids, contributions.sum(axis=0), STEMS)
 
-    def place(self, page: Page) -> Placement:
-        hierarchy, bag = self.hierarchy, well_grained(page, self.weights)
+    def place(self, page: Features) -> Placement:
+        hierarchy, bag = self.hierarchy, page.bags[0]
         steps = [step for step in hierarchy.path(bag) if hierarchy.nodes[step.category].count]
         scores = hierarchy.scores([step.category for step in steps], bag)
         (id, confidence), score = steps[scores.argmax()], float(scores.max())
@@ -190,8 +194,8 @@ class PrTfidf:
             return Placement(id, confidence, score, "breadth")
         return Placement(id, confidence, score, None)
 
-    def absorb(self, page: Page, category: int, tree: CategoryTree) -> None:
-        self.hierarchy.absorb(well_grained(page, self.weights), tree.lineage(category))
+    def absorb(self, page: Features, category: int, tree: CategoryTree) -> None:
+        self.hierarchy.absorb(page.bags[0], tree.lineage(category))
 
 
 def _thresholds(bags: Mapping[int, Sequence[Bag]], tree: CategoryTree) -> tuple[float, float]:

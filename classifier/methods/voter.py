@@ -7,11 +7,12 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from classifier.codes import Floats, Ids
-from classifier.features import Bag
+from classifier.features.codes import Floats, Ids
+from classifier.features.terms import Bag
+from classifier.features.tfidf import column_idf, tfidf_rows
+from classifier.features.vocabulary import document_frequencies, matrix
 from classifier.methods.base import Truth, posterior
 from classifier.methods.calibration import sharpness
-from classifier.methods.vocabulary import document_frequencies, inverse_frequencies, matrix, unit_tfidf
 
 FOLDS = 3
 MAX_TERMS = 10_000  # the commonest; each learner is fitted four times, and more would slow them all
@@ -30,8 +31,8 @@ class Voter(NamedTuple):
         frequencies = document_frequencies(bags)
         ids = np.sort(frequencies.ids[np.argsort(-frequencies.counts, kind="stable")[:MAX_TERMS]])
         counts = matrix(bags, ids)
-        idf = inverse_frequencies(counts)
-        rows, learners = unit_tfidf(counts, idf), _learners()
+        idf = column_idf(counts)
+        rows, learners = tfidf_rows(counts, idf), _learners()
         held_out = {name: _cross_validate(learner, rows, truth) for name, learner in learners.items()}
         best = max(held_out, key=lambda name: _recognised(held_out[name], truth).sum())
         coefficients, intercepts = _fit(learners[best], rows, truth)
@@ -39,7 +40,7 @@ class Voter(NamedTuple):
         return cls(best, ids, idf, factor * coefficients, factor * intercepts, trust(held_out[best], truth))
 
     def rows(self, bags: Sequence[Bag]) -> csr_array:
-        return unit_tfidf(matrix(bags, self.ids), self.idf)
+        return tfidf_rows(matrix(bags, self.ids), self.idf)
 
     def probabilities(self, bags: Sequence[Bag]) -> Floats:
         """A row for each bag, all zero if it has no known term."""

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from classifier.codes import Floats
+from classifier.features.codes import Floats, Rows
+from classifier.features.ridge import Ridge
 from classifier.relevance import threshold
 from classifier.relevance.neighbours import Neighbours, radii_of
 from classifier.relevance.references import References
-from classifier.relevance.ridge import Ridge, Rows
 from classifier.relevance.space import Index
 
 # Weights, where an example has 1.
@@ -65,8 +65,8 @@ class Fitter:
     def __init__(self, references: References, index: Index) -> None:
         self._references, self._labels, self._meanings = references, references.labels, index.points.meanings
         self._similarities = index.similarities(index.points)
-        self._weights = references.weights(self._similarities)
-        self._ridge = Ridge(self._similarities, self._weights)
+        self._penalties = 1 / references.weights(self._similarities).astype(np.float64)
+        self._ridge = Ridge(self._similarities, self._penalties)
         np.fill_diagonal(self._similarities, -1)  # no page is its own neighbour
         self.radii = radii_of(self._similarities)
         self.neighbours = Neighbours.of(self._similarities, self.radii)
@@ -108,7 +108,7 @@ class Fitter:
 
     @cached_property
     def _ridge_of_meanings(self) -> Ridge:
-        return Ridge(self._meanings @ self._meanings.T, self._weights)
+        return Ridge(self._meanings @ self._meanings.T, self._penalties)
 
     def _fit(
         self, ridge: Ridge, target: _Target, name: float, each: float = 1, floor: float = FLOOR
@@ -116,7 +116,7 @@ class Fitter:
         labels = np.zeros(len(self._references.pages), np.float32)
         labels[[target.name, *target.examples, *target.accepted]] = 1
         weights = np.array([name] + [each] * len(target.examples), np.float32)
-        fit = ridge.fit(labels, np.append(target.name, target.examples), weights)
+        fit = ridge.reweighted(labels, np.append(target.name, target.examples), weights)
         scores = self.neighbours.smoothed(fit.held_out, fit.held_out)
         typical = FLOOR * fit.fitted[0]
         if len(target.examples):

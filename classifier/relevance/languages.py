@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from classifier.embedding import Table
 from classifier.page import Page, Section
-from classifier.tables import DEFAULT_TABLE, familiarity
+from classifier.tables import familiarity
+from classifier.tables.building import DEFAULT_TABLE
+from classifier.tables.embedding import Table
 
 OPENING = 600  # characters that show a page's language
 LEAST_PAGES = 8  # of a language; fewer cannot show which of its words are common

@@ -8,9 +8,10 @@ from urllib.parse import unquote
 import numpy as np
 from scipy.special import expit
 
-from classifier.codes import Floats
+from classifier.features.codes import Floats
 from classifier.page import Link, Place
-from classifier.relevance.compass import Compass
+from classifier.relevance import MIN_SCORE
+from classifier.relevance.profile import TopicProfile
 
 # One row of evidence. The first columns are sums over the links to a URL, the last two are maxima.
 COUNT, RELEVANCE, SHARE, NEARNESS, CONTEXT, LISTED, MENU, NAME, TRAIL, BEST = range(10)
@@ -19,7 +20,7 @@ WIDTH = 10
 MENU_WEIGHT = 0.2  # a link that stands on every page says little about any of them
 FADING = 0.5  # of the trail, at each off-topic page that it passes through
 # A fresh trail adds just enough to keep a link from the default pruning, and no more, to keep the order.
-TRAIL_WORTH, TRAIL_MOST = 0.1, 0.0051
+TRAIL_WORTH, TRAIL_MOST = 0.1, 1.02 * MIN_SCORE
 FILE_WORTH = 0.02  # what is left of the score of a link that looks like an image or a download
 
 _FILE = re.compile(
@@ -69,7 +70,13 @@ class LinkModel:
 
 
 def gather(
-    links: Sequence[Link], compass: Compass, *, relevance: float, nearness: float, trail: float, out_of: int
+    links: Sequence[Link],
+    profile: TopicProfile,
+    *,
+    relevance: float,
+    nearness: float,
+    trail: float,
+    out_of: int,
 ) -> Floats:
     """The evidence that one page gives for these of its `out_of` links, but for their names."""
     places = np.array([link.place for link in links], np.int8)
@@ -82,7 +89,7 @@ def gather(
     evidence[:, MENU] = places == Place.NAVIGATION
     evidence[:, TRAIL] = max(relevance, FADING * trail) / out_of**0.4
     if len(prose := np.flatnonzero(places == Place.PROSE)):
-        evidence[prose, CONTEXT] = compass.passages([links[row].context for row in prose.tolist()])
+        evidence[prose, CONTEXT] = profile.passages([links[row].context for row in prose.tolist()])
     evidence[places == Place.NAVIGATION] *= MENU_WEIGHT
     return evidence
 

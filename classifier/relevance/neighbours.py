@@ -4,8 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from classifier.codes import Floats
-from classifier.relevance.ridge import Rows
+from classifier.features.codes import Floats, Rows
 
 NEIGHBOURS, SHARE = 12, 0.5
 SPARSENESS = 4  # references for each neighbour, at least: in a young crawl the nearest are not near

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from classifier.codes import Floats
+from classifier.features.codes import Floats
 from classifier.page import Page
 from classifier.relevance.space import Index
 from classifier.relevance.topic import Topic

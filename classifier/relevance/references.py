@@ -9,12 +9,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from classifier.codes import Floats
-from classifier.embedding import Table
+from classifier.features.codes import Floats, Rows
 from classifier.page import Example, Page
 from classifier.relevance.labels import Labels
 from classifier.relevance.languages import minorities
-from classifier.relevance.ridge import Rows
+from classifier.tables.embedding import Table
 
 # Weights, where an example or an answer has 1.
 BACKGROUND = 60

@@ -7,12 +7,13 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from classifier.codes import Floats
-from classifier.embedding import Table
-from classifier.features import Bag, terms, vectors
+from classifier.features.codes import Floats
+from classifier.features.terms import Bag, summed, terms, vectors
+from classifier.features.tfidf import inverse_frequency, tfidf_rows
 from classifier.page import Page, Section
 from classifier.relevance.languages import opening_of
 from classifier.tables import familiarity
+from classifier.tables.embedding import Table
 
 SLOTS = 2**18  # terms are hashed into this many
 READ_TERMS, TOP_TERMS = 600, 200  # of a section, and of a page; more cost time and add nothing
@@ -28,19 +29,18 @@ class Points(NamedTuple):
     meanings: Floats
 
 
-def profile(page: Page, weights: Mapping[Section, float]) -> Bag:
-    """The slots of a page's heaviest terms, with dampened weights."""
-    key = ("profile", *weights.values())
+def top_terms(page: Page, weights: Mapping[Section, float]) -> Bag:
+    """The slots of a page's heaviest terms, with their weighted counts."""
+    key = ("top_terms", *weights.values())
     if key not in page.memo:
         earliness = 1 / (1 + np.arange(READ_TERMS, dtype=np.float32) / HALF_LIFE)
         used = {section: weight for section, weight in weights.items() if weight and page.sections[section]}
         used[Section.BODY] = BODY_FACTOR * weights.get(Section.BODY, 0)
         parts = [terms(page, section)[:READ_TERMS] for section in used]
         each = [weight * earliness[: len(part)] for weight, part in zip(used.values(), parts, strict=True)]
-        slots, places = np.unique(np.concatenate(parts) % SLOTS, return_inverse=True)
-        counts = np.bincount(places, np.concatenate(each), len(slots)).astype(np.float32)
+        slots, counts = summed(np.concatenate(parts) % SLOTS, np.concatenate(each))
         top = np.argpartition(-counts, TOP_TERMS)[:TOP_TERMS] if len(slots) > TOP_TERMS else slice(None)
-        page.memo[key] = Bag(slots[top], np.log1p(counts[top] / 2))
+        page.memo[key] = Bag(slots[top], counts[top] / np.float32(2))
     found: Bag = page.memo[key]
     return found
 
@@ -61,7 +61,7 @@ def meaning(page: Page, table: Table | None) -> Floats:
 class Space:
     table: Table | None
     weights: Mapping[Section, float]
-    rarity: Floats  # inverse document frequency, by slot
+    idf: Floats  # by slot
 
     @classmethod
     def of(
@@ -72,24 +72,21 @@ class Space:
         languages: Iterable[Sequence[int]] = (),
     ) -> Self:
         """A term that is common among the pages of one of the `languages` is common."""
-        slots = [profile(page, weights).ids for page in pages]
-        rarity = np.full(SLOTS, 1 + np.log(len(pages) + 1), np.float32)
+        slots = [top_terms(page, weights).ids for page in pages]
+        idf = np.full(SLOTS, inverse_frequency(0, len(pages)), np.float32)
         for least, group in [(1, slots), *((2, [slots[place] for place in it]) for it in languages)]:
             found, counts = np.unique(np.concatenate(group), return_counts=True)
             found, counts = found[counts >= least], counts[counts >= least]
-            rarity[found] = np.minimum(rarity[found], 1 + np.log((len(group) + 1) / (counts + 1)))
-        return cls(table, weights, rarity)
+            idf[found] = np.minimum(idf[found], inverse_frequency(counts, len(group)))
+        return cls(table, weights, idf)
 
     def points(self, pages: Sequence[Page]) -> Points:
         meanings = np.stack([meaning(page, self.table) for page in pages]) * np.float32(MEANING_SHARE**0.5)
-        shares = 1 - np.square(meanings).sum(axis=1)
-        bags = [profile(page, self.weights) for page in pages]
-        values = [counts * self.rarity[slots] for slots, counts in bags]
-        scaled = [it * (share / max(it @ it, 1e-9)) ** 0.5 for it, share in zip(values, shares, strict=True)]
-        offsets = np.cumsum([0, *map(len, values)], dtype=np.int32)
-        slots = np.concatenate([bag.ids for bag in bags]).astype(np.int32)
-        rows = csr_array((np.concatenate(scaled, dtype=np.float32), slots, offsets), (len(pages), SLOTS))
-        return Points(rows, meanings)
+        slots, counts = zip(*(top_terms(page, self.weights) for page in pages), strict=True)
+        offsets = np.cumsum([0, *map(len, slots)], dtype=np.int32)
+        parts = np.concatenate(counts), np.concatenate(slots).astype(np.int32), offsets
+        rows = csr_array(parts, (len(pages), SLOTS))
+        return Points(tfidf_rows(rows, self.idf, 1 - np.square(meanings).sum(axis=1)), meanings)
 
 
 class Index:

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, softmax
 
-from classifier.codes import Floats
+from classifier.features.codes import Floats
 
 PRIOR_SPREAD = 0.2  # of the threshold, before any evidence
 CEILING = 0.95  # only answers push it higher, however alike the examples are

@@ -10,8 +10,8 @@ from scipy.sparse import csr_array
 from scipy.special import expit
 
 from classifier.archive import pack, unpack
-from classifier.codes import Floats
-from classifier.embedding import Table
+from classifier.features.codes import Floats
+from classifier.features.weights import named_weights
 from classifier.page import DEFAULT_WEIGHTS, Page, Section
 from classifier.relevance.fitting import Fitter
 from classifier.relevance.labels import Labels
@@ -19,8 +19,8 @@ from classifier.relevance.neighbours import Neighbours
 from classifier.relevance.references import References
 from classifier.relevance.space import SLOTS, Index, Points, Space
 from classifier.tables import WORDS_ONLY, open_table
+from classifier.tables.embedding import Table
 
-ON_TOPIC = 0.5  # the relevance from which a page is likelier on topic than not
 SAME_PAGE = 0.999  # the similarity from which a page is one that the fit has seen
 CERTAIN = 20  # log odds
 
@@ -80,9 +80,9 @@ class Topic:
         probabilities: Floats = expit(odds)
         return probabilities
 
-    def relevance(self, page: Page) -> float:
-        """The probability that a page belongs to the category that it fits best."""
-        return float(self.relevances([page]).max())
+    def admitting(self, relevances: Floats, min_relevance: float) -> list[set[int]]:
+        """For each row of relevances, the categories that take its page; none if it is off topic."""
+        return [set(self.categories[row].tolist()) for row in relevances >= min_relevance]
 
     def columns(self, within: Collection[int] | None) -> NDArray[np.bool_]:
         """Which scorers are those of these categories; all, if none is."""
@@ -95,7 +95,7 @@ class Topic:
             {
                 "table": space.table.name if space.table else WORDS_ONLY,
                 "weights": space.weights,
-                "rarity": [space.rarity.max(), space.rarity[np.unique(terms.indices)]],
+                "idf": [space.idf.max(), space.idf[np.unique(terms.indices)]],
                 "terms": [terms.data, terms.indices, terms.indptr],
                 "meanings": meanings,
                 "fit": [getattr(self, field.name) for field in fields(self)[2:]],
@@ -106,9 +106,8 @@ class Topic:
     def from_bytes(cls, data: bytes) -> Self:
         state = unpack(data)
         terms = csr_array(tuple(state["terms"]), (len(state["meanings"]), SLOTS))
-        unseen, seen = state["rarity"]
-        rarity = np.full(SLOTS, unseen, np.float32)
-        rarity[np.unique(terms.indices)] = seen
-        weights = {Section(name): weight for name, weight in state["weights"].items()}
-        space = Space(open_table(state["table"]), weights, rarity)
+        unseen, seen = state["idf"]
+        idf = np.full(SLOTS, unseen, np.float32)
+        idf[np.unique(terms.indices)] = seen
+        space = Space(open_table(state["table"]), named_weights(state["weights"]), idf)
         return cls(space, Index(Points(terms, state["meanings"])), *state["fit"])

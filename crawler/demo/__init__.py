@@ -1,16 +1,12 @@
 """A small site served on loopback, and a real crawl of it."""
 
-import csv
-import tempfile
 from pathlib import Path
 
 from classifier.errors import InputError
-from crawler.console import say
 from crawler.demo.site import served_site
-from crawler.job import run_crawl
-from crawler.options import Options
+from crawler.engine.runner import CrawlResult, crawl
 from crawler.store.database import open_database
-from crawler.store.settings import get_setting, set_setting
+from crawler.store.state import DEMO
 
 SEEDS = {
     "Nature/Birds": ["/birds/barn-owl", "/birds/robin", "/birds/kingfisher"],
@@ -22,25 +18,21 @@ The seeds are three pages for Nature/Birds and three for Nature/Trees; the rest 
 """
 
 
-def run_demo(db: Path) -> None:
+def run_demo(db: Path) -> CrawlResult:
     _start_afresh(db)
-    say(INTRODUCTION)
-    with served_site() as origin, tempfile.TemporaryDirectory() as folder:
-        seeds = Path(folder, "seeds.csv")
-        with seeds.open("w", newline="") as file:
-            rows = [(origin + path, category) for category, paths in SEEDS.items() for path in paths]
-            csv.writer(file).writerows([("url", "category"), *rows])
-        run_crawl(Options.from_arguments({"seeds": seeds, "db": db, "hosts": "127.0.0.1", "delay": 0}))
+    with served_site() as origin:
+        seeds = {origin + path: category for category, paths in SEEDS.items() for path in paths}
+        return crawl(seeds, db=db, hosts="127.0.0.1", delay=0)
 
 
 def _start_afresh(path: Path) -> None:
     """The site has a new port each time, so an earlier demo cannot be continued."""
     if path.exists():
         with open_database(path, exclusive=True) as db:
-            if not get_setting(db, "demo"):
+            if not DEMO.get(db):
                 raise InputError(
                     f"{path} holds a directory that the demo did not make. Name another with --db."
                 )
         path.unlink()
     with open_database(path, create=True) as db:
-        set_setting(db, "demo", True)
+        DEMO.set(db, True)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from html import escape
 
 from classifier.tree import ROOT, SLASH
-from crawler.listing import Listing
+from crawler.directory.listing import Listing
 from crawler.urls import is_web
 
 HEAD = """<!DOCTYPE NETSCAPE-Bookmark-file-1>

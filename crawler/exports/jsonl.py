@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from classifier.page import Page, Section
-from crawler.listing import Listing
+from crawler.directory.listing import Listing
 from crawler.store.entries import Entry
 from crawler.store.pages import BATCH, load_pages
 
@@ -14,14 +14,14 @@ _LINE_BREAKS = "\x85\u2028\u2029"
 
 
 def write(listing: Listing) -> Iterator[str]:
-    for path, entry, page in _with_pages(listing):
+    for entry, page in _with_pages(listing):
         row = {
             "url": entry.url,
             "title": entry.title,
             "description": entry.description,
             "host": entry.host,
-            "category": path,
-            "categories": [path],
+            "category": entry.category,
+            "categories": [entry.category],
             "confidence": round(entry.confidence, 4),
             "relevance": round(entry.relevance, 4),
             "fetched_at": entry.fetched_at,
@@ -31,8 +31,8 @@ def write(listing: Listing) -> Iterator[str]:
         yield (json.dumps(row) if any(mark in line for mark in _LINE_BREAKS) else line) + "\n"
 
 
-def _with_pages(listing: Listing) -> Iterator[tuple[str, Entry, Page]]:
+def _with_pages(listing: Listing) -> Iterator[tuple[Entry, Page]]:
     entries = listing.entries()
     while batch := list(islice(entries, BATCH)):
-        pages = load_pages(listing.db, (entry.id for _, entry in batch))
-        yield from ((path, entry, pages[entry.id]) for path, entry in batch)
+        pages = load_pages(listing.db, (entry.id for entry in batch))
+        yield from ((entry, pages[entry.id]) for entry in batch)

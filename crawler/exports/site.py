@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from secrets import token_hex
 
+from crawler.directory.listing import Listing
 from crawler.exports.site_search import fold, search_files
-from crawler.listing import Listing
 from crawler.store.entries import Entry
 from crawler.web.browsing import category_pages
 from crawler.web.rendering import STATIC, render
@@ -41,7 +41,7 @@ def write(listing: Listing) -> Iterator[tuple[str, str]]:
     for name in ASSETS:
         yield top.asset(name), (STATIC / name).read_text(encoding="utf-8")
     yield from search_files(listing, top.category)
-    blank = Entry(0, "https://", "", " ", "", next(listing.categories(), 0), 0, 0, "")
+    blank = Entry(0, "https://", "", " ", "", next(listing.categories(), 0), "", 0, 0, "")
     yield top.search, render("search.html", listing=listing, to=top, blank=blank, edition=token_hex(4))
     for id in dict.fromkeys([listing.front, *listing.categories()]):
         pages = category_pages(listing, top if id == listing.front else below, id)

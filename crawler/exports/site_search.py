@@ -9,8 +9,8 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 
-from classifier.text import MAX_WORD_LENGTH, STOP_WORDS, words
-from crawler.listing import Listing
+from classifier.features.text import MAX_WORD_LENGTH, STOP_WORDS, words
+from crawler.directory.listing import Listing
 from crawler.urls import is_web
 
 # Larger pieces mean fewer files to publish, and more to download for one search.
@@ -29,12 +29,13 @@ def search_files(listing: Listing, address_of: Callable[[int], str]) -> Iterator
     # A posting is twice an entry's number, plus one if the word is in its title.
     postings: defaultdict[str, list[int]] = defaultdict(list)
     rows: list[tuple[object, ...]] = []
-    for number, (path, entry) in enumerate(listing.entries()):
+    for number, entry in enumerate(listing.entries()):
         in_title = set(words(fold(entry.title)))
-        for word in in_title | (set(words(fold(f"{entry.description} {entry.host} {path}"))) - STOP_WORDS):
+        known = words(fold(f"{entry.description} {entry.host} {entry.category}"))
+        for word in in_title | (set(known) - STOP_WORDS):
             postings[word].append(2 * number + (word in in_title))
         url = entry.url if is_web(entry.url) else ""
-        rows.append((url, entry.title, entry.description, entry.host.removeprefix("www."), entry.category))
+        rows.append((url, entry.title, entry.description, entry.host.removeprefix("www."), entry.category_id))
         if len(rows) == ENTRIES_A_FILE or number + 1 == len(listing):
             yield _script(f"entries-{number // ENTRIES_A_FILE}", rows)
             rows = []

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from urllib.parse import quote
 
 from classifier.tree import ROOT, SLASH
-from crawler.listing import Listing
+from crawler.directory.listing import Listing
 from crawler.urls import is_web
 
 PREFIXES = """@prefix skos: <http://www.w3.org/2004/02/skos/core#> .
@@ -39,13 +39,13 @@ def write(listing: Listing) -> Iterator[str]:
             ("skos:narrower", _concepts(*listing.children(id))),
             ("skos:historyNote", _literal("Grown during the crawl." if category.origin == "grown" else "")),
         )
-    for _, entry in listing.entries():
+    for entry in listing.entries():
         if is_web(entry.url):
             yield _statements(
                 f"<{_NOT_IN_IRI.sub(lambda match: quote(match[0]), entry.url)}>",
                 ("dct:title", _literal(entry.title)),
                 ("dct:description", _literal(entry.description)),
-                ("dct:subject", _concepts(entry.category)),
+                ("dct:subject", _concepts(entry.category_id)),
             )
 
 

@@ -4,7 +4,8 @@ import heapq
 import math
 from dataclasses import dataclass
 
-SEED_SCORE = 2.0  # above every link's
+from crawler.items import SEED_SCORE
+
 PARALLEL = 8  # requests at once to one host, when the delay is 0
 GIVE_UP_AFTER = 6  # failures in a row; the host's links then wait for the next run
 MAX_REST = 300  # seconds; a host that asks for more is also left to the next run
@@ -32,9 +33,13 @@ class Host:
     ticket: int = 0  # of its one valid place in the queues
 
     @property
+    def has_seed(self) -> bool:
+        return self.best == SEED_SCORE
+
+    @property
     def priority(self) -> float:
         """In odds, since as scores a sure link and a fair one differ by less than hosts' weights do."""
-        if self.best > 1:
+        if self.has_seed:
             return math.inf
         best = 1 if self.is_owed else self.best
         odds = best / (1 + DOUBT - best)
@@ -59,9 +64,6 @@ class Hosts:
         if name not in self._hosts:
             self._hosts[name] = Host(name, self.delay)
         return self._hosts[name]
-
-    def all(self) -> list[Host]:
-        return list(self._hosts.values())
 
     def with_links(self) -> list[Host]:
         return [host for host in self._hosts.values() if host.has_links and not host.down]

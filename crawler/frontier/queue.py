@@ -1,25 +1,25 @@
-"""The frontier: releases the best link that may be requested now, and takes back what came of it."""
+"""Which link is next: the best one that may be requested now."""
 
 import heapq
 import math
 import time
 from collections.abc import Callable
 
-from crawler.frontier import robots
+from classifier.relevance.links import LinkModel
+from crawler.frontier import handover
 from crawler.frontier.hosts import Host, Hosts
-from crawler.frontier.intake import TRAP, Intake
+from crawler.frontier.intake import Intake
 from crawler.frontier.ledger import Ledger
-from crawler.frontier.robots import Inquiry, Robots, Rules
+from crawler.frontier.robots import Robots, RobotsRequest, Rules
+from crawler.frontier.scope import Scope
+from crawler.frontier.steering import Steering
 from crawler.frontier.traps import Traps
-from crawler.scope import PRIVATE, Scope
+from crawler.items import DEFERRED, DISALLOWED, SKIPPED, TRAP, WAITING, Candidate
 from crawler.store import frontier as rows
 from crawler.store.database import Database, transaction
-from crawler.store.frontier import DEFERRED, DONE, FAILED, SKIPPED, WAITING, Entry
-from crawler.urls import host_of, split_url
-from crawler.visit import Trouble, Visit
+from crawler.store.state import RESTING
+from crawler.urls import split_url
 
-DISALLOWED = "disallowed by robots.txt"
-ATTEMPTS = 3
 STALE = 0.8  # a link whose score has sunk below this share of its stored one goes back in the queue
 PATIENCE = 0.2  # a link this much worse than one that is about to be free is not worth a request yet
 SEED_PATIENCE = 10  # seconds that the crawl waits for the seeds of a host in trouble
@@ -30,7 +30,9 @@ BRIEF = 0.4  # seconds after which a request no longer counts against the window
 TURN = 200  # links looked at in one call, so that refusing thousands does not stall the crawl
 
 
-class Frontier:
+class Queue:
+    """The half of `Frontier` that releases links."""
+
     def __init__(
         self,
         db: Database,
@@ -39,36 +41,57 @@ class Frontier:
         delay: float,
         budget: float = math.inf,
         min_score: float = 0.0,
-        owns: Callable[[str], bool] | None = None,
+        link_model: LinkModel | None = None,
+        share: handover.Share | None = None,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        self.scope, self.budget, self.clock = scope, budget, clock
-        self.requests = 0
-        self.only_seeds = False
-        self.appraise: Callable[[Entry], float] = lambda entry: entry.score  # its worth as of now
-        self.before_flush: Callable[[], None] = lambda: None  # to write more in the same transaction
-        self.ledger = Ledger(db)
-        self.hosts = Hosts(delay)
+        """Given a `link_model`, it releases only seeds until it has a focus to score the links by."""
+        self.scope, self.budget, self.requests = scope, budget, 0
+        self.only_seeds = link_model is not None
+        self._share, self._clock = share, clock
+        self._ledger, self._hosts, self._robots = Ledger(db), Hosts(delay), Robots(scope, clock)
         self._traps = Traps(rows.family_sizes(db), rows.count_pages(db))
-        self.intake = Intake(self.ledger, scope, self._traps, min_score, owns)
-        self._robots = Robots()
+        self._intake = Intake(self._ledger, scope, self._traps, min_score, share.owns if share else None)
+        self._steering = Steering(self._ledger, self._intake, self._hosts, link_model or LinkModel())
         self._retries: list[tuple[float, int]] = []  # when, and the key of a lease that is held till then
-        self._sent: list[tuple[float, Entry]] = []
+        self._sent: list[tuple[float, Candidate]] = []
         for name, score in rows.host_bests(db):
-            self.hosts.offer(name, score)
+            self._hosts.offer(name, score)
+        for name, until in RESTING.get(db).items():
+            self._hosts.rest(self._hosts[name], clock(), max(until - time.time(), 0))
 
-    def next(self) -> Entry | Inquiry | None:
+    @property
+    def in_flight(self) -> int:
+        """URLs that have been released and not yet settled."""
+        return len(self._ledger.leased)
+
+    def flush(self) -> None:
+        """Write every change, in the caller's transaction if there is one."""
+        if not self._ledger.has_changes:
+            return
+        with transaction(self._ledger.db):
+            if self._share:
+                self._share.send(list(handover.outgoing(self._ledger, self._intake)))
+            changed = self._ledger.flush()
+        best: dict[str, float] = {}
+        for candidate in changed:
+            if candidate.state == WAITING and candidate.score >= best.get(candidate.host, 0):
+                best[candidate.host] = candidate.score
+        for name, score in best.items():
+            self._hosts.offer(name, score)
+
+    def next(self) -> Candidate | RobotsRequest | None:
         """The next thing to request: a link, or the robots.txt that has to come before it."""
-        now = self.clock()
+        now = self._clock()
         while self._retries and self._retries[0][0] <= now:
-            entry = self.ledger.leased.pop(heapq.heappop(self._retries)[1])
-            self.hosts.offer(entry.host, entry.score)
+            candidate = self._ledger.leased.pop(heapq.heappop(self._retries)[1])
+            self._hosts.offer(candidate.host, candidate.score)
         for _ in range(TURN):
-            host = self.hosts.best_ready(now) if self.requests < self.budget else None
+            host = self._hosts.best_ready(now) if self.requests < self.budget else None
             if host is None or self._must_wait(host, now):
                 break
             if task := self._take(host, now):
-                self.hosts.begin(host, now)
+                self._hosts.begin(host, now)
                 return task
         return None
 
@@ -79,148 +102,90 @@ class Frontier:
     def has_links(self) -> bool:
         """Whether there is anything left to request, budget or no budget."""
         if self.only_seeds:
-            return any(host.best > 1 for host in self.hosts.with_links()) or bool(self._retries)
-        return self._next_chance() is not None or any(self.hosts.coming(self.clock()))
+            return any(host.has_seed for host in self._hosts.with_links()) or bool(self._retries)
+        return self._next_chance() is not None or any(self._hosts.coming(self._clock()))
 
     def _next_chance(self) -> float | None:
-        now = self.clock()
-        times = [self.hosts.next_ready_at(), self._retries[0][0] if self._retries else None]
-        if host := self.hosts.best_ready(now):
+        now = self._clock()
+        times = [self._hosts.next_ready_at(), self._retries[0][0] if self._retries else None]
+        if host := self._hosts.best_ready(now):
             times.append(now + (BRIEF / 2 if self._must_wait(host, now) else 0))
         return min((max(when - now, 0) for when in times if when is not None), default=None)
 
     def seeds_pending(self) -> bool:
         """Whether a seed is on its way, or soon will be."""
-        now = self.clock()
-        if any(entry.score > 1 for entry in self.ledger.leased.values()):
+        now = self._clock()
+        if any(candidate.is_seed for candidate in self._ledger.leased.values()):
             return True
         return self.requests < self.budget and any(
-            host.best > 1 and not host.down and (not host.failures or host.ready_at < now + SEED_PATIENCE)
-            for host in [*self.hosts.coming(now), *filter(None, [self.hosts.best_ready(now)])]
+            host.has_seed and not host.down and (not host.failures or host.ready_at < now + SEED_PATIENCE)
+            for host in [*self._hosts.coming(now), *filter(None, [self._hosts.best_ready(now)])]
         )
 
     def _must_wait(self, host: Host, now: float) -> bool:
-        if host.best > 1:
+        if host.has_seed:
             return False
-        self._sent = [it for it in self._sent if it[0] > now - BRIEF and it[1].key in self.ledger.leased]
+        self._sent = [it for it in self._sent if it[0] > now - BRIEF and it[1].key in self._ledger.leased]
         if self.only_seeds or len(self._sent) >= WINDOW + self.requests // WIDENING:
             return True
-        return bool(self.intake.min_score) and any(
+        return bool(self._intake.min_score) and any(
             host.priority < PATIENCE * min(other.priority, 1)
             and not other.failures
-            and other.delay <= self.hosts.delay
+            and other.delay <= self._hosts.delay
             and now - other.asked_at < SLOW + other.delay
-            for other in self.hosts.coming(now)
+            for other in self._hosts.coming(now)
         )
 
-    def _take(self, host: Host, now: float) -> Entry | Inquiry | None:
+    def _take(self, host: Host, now: float) -> Candidate | RobotsRequest | None:
         """Lease the host's best link, or learn something that changes which one that is."""
-        entry, runner_up = self._two_best(host)
-        if entry is None or entry.score < host.best * STALE or (host.best > 1 >= entry.score):
-            self.hosts.set_best(host, entry.score if entry else None)
+        candidate, runner_up = self._two_best(host)
+        if (
+            candidate is None
+            or candidate.score < host.best * STALE
+            or (host.has_seed and not candidate.is_seed)
+        ):
+            self._hosts.set_best(host, candidate.score if candidate else None)
             return None
-        origin = split_url(entry.url)[0]
-        rules = self._robots.rules(origin, now)
-        if not self._passes(entry, rules):
+        origin = split_url(candidate.url)[0]
+        rules = self._robots.rules.get(origin)
+        if not self._passes(candidate, rules):
             self.flush()
             return None
         if rules is None:
             host.blocked = True
-            return self._robots.inquiry(origin)
-        entry.attempts += 1
+            return self._robots.request(origin)
+        candidate.attempts += 1
         self.requests += 1
-        self._traps.spend(entry.family)
-        self._sent.append((now, entry))
-        self.ledger.leased[entry.key] = entry
-        self.hosts.set_best(host, runner_up.score if runner_up else None)
-        return entry
+        self._traps.spend(candidate.family)
+        self._sent.append((now, candidate))
+        self._ledger.leased[candidate.key] = candidate
+        self._hosts.set_best(host, runner_up.score if runner_up else None)
+        return candidate
 
-    def _two_best(self, host: Host) -> tuple[Entry | None, Entry | None]:
-        leased = self.ledger.leased
-        count = 2 + sum(entry.host == host.name for entry in leased.values())
-        stored = rows.best_waiting(self.ledger.db, host.name, count)
-        best = [entry for entry in self.ledger.current(stored) if entry.key not in leased]
-        if any(entry.state != WAITING for entry in best):
+    def _two_best(self, host: Host) -> tuple[Candidate | None, Candidate | None]:
+        leased = self._ledger.leased
+        count = 2 + sum(candidate.host == host.name for candidate in leased.values())
+        stored = rows.best_waiting(self._ledger.db, host.name, count)
+        best = [candidate for candidate in self._ledger.current(stored) if candidate.key not in leased]
+        if any(candidate.state != WAITING for candidate in best):
             self.flush()
             return self._two_best(host)
         return best[0] if best else None, best[1] if len(best) > 1 else None
 
-    def _passes(self, entry: Entry, rules: Rules | None) -> bool:
-        """The last checks before a request. An entry that fails one is marked with the reason."""
-        if self.intake.refusal(entry):
-            self.intake.admit(entry)
-        elif not self._traps.allows(entry.family):
-            self.ledger.mark(entry, SKIPPED, TRAP)
+    def _passes(self, candidate: Candidate, rules: Rules | None) -> bool:
+        """The last checks before a request. An candidate that fails one is marked with the reason."""
+        if self._intake.refusal(candidate):
+            self._intake.admit(candidate)
+        elif not self._traps.allows(candidate.family):
+            self._ledger.mark(candidate, SKIPPED, TRAP)
         elif rules and rules.unreachable:
-            self.ledger.mark(entry, DEFERRED, rules.unreachable)
-        elif rules and not rules.allows(entry.url):
-            self.ledger.mark(entry, SKIPPED, DISALLOWED)
-        elif entry.score <= 1 and (worth := self.appraise(entry)) < STALE * entry.score:
-            self.intake.rate([entry], [worth])
+            self._ledger.mark(candidate, DEFERRED, rules.unreachable)
+        elif rules and not rules.allows(candidate.url):
+            self._ledger.mark(candidate, SKIPPED, DISALLOWED)
+        elif (
+            not candidate.is_seed and (worth := self._steering.appraise(candidate)) < STALE * candidate.score
+        ):
+            self._intake.rate([candidate], [worth])
         else:
             return True
         return False
-
-    def answered(self, visit: Visit) -> None:
-        """Free the host as soon as its answer is in. The lease lasts until the visit is settled."""
-        trouble = {Trouble.HOST: 1, Trouble.SLOW: 3}.get(visit.trouble, 0)  # type: ignore[arg-type]
-        self.hosts.end(self.hosts[visit.entry.host], self.clock(), trouble=trouble, rest=visit.retry_after)
-
-    def answered_robots(self, inquiry: Inquiry, visit: Visit, body: bytes) -> None:
-        host, now = self.hosts[host_of(inquiry.origin + "/")], self.clock()
-        rules = self._rules_from(inquiry, visit, body)
-        host.blocked = False
-        host.requests -= 1
-        if rules:
-            self._robots.learn(inquiry.origin, rules, now)
-            host.delay = max(host.delay, rules.delay)
-        backoff = 2.0 ** (inquiry.attempts - 1) if visit.trouble and not rules else 0.0
-        self.hosts.end(host, now, rest=max(backoff, visit.retry_after or 0))
-
-    def _rules_from(self, inquiry: Inquiry, visit: Visit, body: bytes) -> Rules | None:
-        """The rules that an answer amounts to; None if the inquiry has to go on."""
-        if visit.redirect and inquiry.redirects < robots.MAX_REDIRECTS:
-            if refusal := self.scope.refusal(visit.redirect, host_of(visit.redirect)):
-                return Rules(unreachable=f"robots.txt redirects elsewhere ({refusal})")
-            inquiry.url, inquiry.redirects = visit.redirect, inquiry.redirects + 1
-            return None
-        if visit.status and not visit.trouble:
-            return Rules() if visit.reason or visit.redirect else Rules.parse(body)
-        inquiry.attempts += 1
-        if visit.trouble in (Trouble.HOST, Trouble.PAGE) and inquiry.attempts < robots.ATTEMPTS:
-            return None
-        return Rules(unreachable=f"robots.txt: {visit.reason}" if visit.status else visit.reason)
-
-    def settle(self, visit: Visit) -> None:
-        """Record a visit's outcome, to be written by the next flush."""
-        entry = visit.entry
-        if visit.trouble is Trouble.PAGE and entry.attempts < ATTEMPTS:
-            heapq.heappush(self._retries, (self.clock() + 2 ** (entry.attempts - 1), entry.key))
-            self.ledger.mark(entry, WAITING, visit.reason)
-            return
-        if visit.redirect:
-            self.ledger.mark(entry, WAITING)  # so that it can be found while its lease ends
-        del self.ledger.leased[entry.key]
-        if visit.redirect:
-            self.intake.add_redirect(entry, visit.redirect)
-        elif visit.trouble and entry.attempts < ATTEMPTS:
-            if entry.score <= 1:  # other pages get a turn, and show whether it is the host that is ill
-                entry.score /= 2
-            self.ledger.mark(entry, DEFERRED if visit.trouble is Trouble.SLOW else WAITING, visit.reason)
-        elif visit.page or visit.listing:
-            self.ledger.mark(entry, DONE, None if visit.page else "sitemap or feed")
-        else:
-            self.ledger.mark(entry, SKIPPED if visit.reason == PRIVATE else FAILED, visit.reason)
-
-    def flush(self) -> None:
-        if not self.ledger.has_changes:
-            return
-        with transaction(self.ledger.db):
-            self.before_flush()
-            changed = self.ledger.flush()
-        best: dict[str, float] = {}
-        for entry in changed:
-            if entry.state == WAITING and entry.score >= best.get(entry.host, 0):
-                best[entry.host] = entry.score
-        for name, score in best.items():
-            self.hosts.offer(name, score)

@@ -1,9 +1,14 @@
 """What each origin's robots.txt allows, by RFC 9309."""
 
-from collections import OrderedDict
+from collections.abc import Callable
 from dataclasses import dataclass
 
+from cachetools import TTLCache
 from protego import Protego
+
+from crawler.frontier.scope import Scope
+from crawler.items import Trouble, Visit
+from crawler.urls import host_of
 
 AGENT = "webgrove"
 MAX_SIZE = 512 * 1024  # bytes that are read; the RFC asks for 500 KiB
@@ -32,7 +37,7 @@ class Rules:
 
 
 @dataclass(slots=True)
-class Inquiry:
+class RobotsRequest:
     """The search for one origin's robots.txt."""
 
     origin: str
@@ -42,22 +47,30 @@ class Inquiry:
 
 
 class Robots:
-    def __init__(self) -> None:
-        self._known: OrderedDict[str, tuple[float, Rules]] = OrderedDict()
-        self._inquiries: dict[str, Inquiry] = {}
+    def __init__(self, scope: Scope, clock: Callable[[], float]) -> None:
+        self.rules: TTLCache[str, Rules] = TTLCache(CAPACITY, LIFETIME, clock)  # by origin
+        self._scope = scope
+        self._requests: dict[str, RobotsRequest] = {}
 
-    def rules(self, origin: str, now: float) -> Rules | None:
-        expires, rules = self._known.get(origin, (now, None))
-        if expires <= now:
-            return None
-        self._known.move_to_end(origin)
+    def request(self, origin: str) -> RobotsRequest:
+        return self._requests.setdefault(origin, RobotsRequest(origin, f"{origin}/robots.txt"))
+
+    def answered(self, request: RobotsRequest, visit: Visit, body: bytes) -> Rules | None:
+        """The rules that an answer amounts to; None if the search has to go on."""
+        if rules := self._read(request, visit, body):
+            self._requests.pop(request.origin, None)
+            self.rules[request.origin] = rules
         return rules
 
-    def inquiry(self, origin: str) -> Inquiry:
-        return self._inquiries.setdefault(origin, Inquiry(origin, f"{origin}/robots.txt"))
-
-    def learn(self, origin: str, rules: Rules, now: float) -> None:
-        self._inquiries.pop(origin, None)
-        self._known[origin] = (now + LIFETIME, rules)
-        if len(self._known) > CAPACITY:
-            self._known.popitem(last=False)
+    def _read(self, request: RobotsRequest, visit: Visit, body: bytes) -> Rules | None:
+        if visit.redirect and request.redirects < MAX_REDIRECTS:
+            if refusal := self._scope.refusal(visit.redirect, host_of(visit.redirect)):
+                return Rules(unreachable=f"robots.txt redirects elsewhere ({refusal})")
+            request.url, request.redirects = visit.redirect, request.redirects + 1
+            return None
+        if visit.status and not visit.trouble:
+            return Rules() if visit.reason or visit.redirect else Rules.parse(body)
+        request.attempts += 1
+        if visit.trouble in (Trouble.HOST, Trouble.PAGE) and request.attempts < ATTEMPTS:
+            return None
+        return Rules(unreachable=f"robots.txt: {visit.reason}" if visit.status else visit.reason)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from crawler.store.frontier import Entry
+from crawler.items import Candidate
 from crawler.urls import split_url
 
 ALLOWANCE = 12  # requests that a family gets on trust
@@ -32,7 +32,7 @@ def _wording(url: str) -> set[str]:
 class Steps:
     """Judges the links of one page."""
 
-    def __init__(self, source: Entry, is_repeat: bool = False) -> None:
+    def __init__(self, source: Candidate, is_repeat: bool = False) -> None:
         self._family = source.family or ""
         self._address, _, self._query = source.url.partition("?")
         self._folder = self._address[: self._address.rfind("/") + 1]

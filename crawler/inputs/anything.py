@@ -1,12 +1,13 @@
-"""Telling what each argument is, and reading them all in order."""
+"""Telling what each argument is, and reading the pages in it."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 from classifier.errors import InputError
+from crawler.inputs.compressed import STDIN
 from crawler.inputs.files import read_file, walk
-from crawler.inputs.json_lines import STDIN, read_json_lines
+from crawler.inputs.json_lines import read_json_lines
 from crawler.inputs.reading import Fault, Reading
 from crawler.urls import typed_url
 
@@ -23,19 +24,14 @@ def locate(argument: str) -> Path | str:
     return typed_url(argument)
 
 
-def read_inputs(places: Sequence[Path | str], delay: float) -> Iterator[Reading]:
-    urls = [place for place in places if isinstance(place, str)]
-    fetched = _fetch(urls, delay) if urls else {}
-    for place in places:
-        if isinstance(place, str):
-            yield fetched[place]
-        elif place != STDIN and place.is_dir():
-            for path in walk(place):
-                yield from () if path.is_dir() else _read_path(path, Fault.NO_PAGE)
-        elif place == STDIN or _suffix(place) == ".json":
-            yield from read_json_lines(place)
-        else:
-            yield from _read_path(place, Fault.MALFORMED)
+def read_path(path: Path) -> Iterator[Reading]:
+    if path != STDIN and path.is_dir():
+        for file in walk(path):
+            yield from () if file.is_dir() else _read_file(file, Fault.NO_PAGE)
+    elif path == STDIN or _suffix(path) == ".json":
+        yield from read_json_lines(path)
+    else:
+        yield from _read_file(path, Fault.MALFORMED)
 
 
 def holds_one_page(place: Path | str) -> bool:
@@ -48,7 +44,7 @@ def _suffix(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
-def _read_path(path: Path, fault: Fault) -> Iterator[Reading]:
+def _read_file(path: Path, fault: Fault) -> Iterator[Reading]:
     if _suffix(path) in _JSON_LINES:
         yield from read_json_lines(path)
     elif _suffix(path) in _WARC:
@@ -57,16 +53,3 @@ def _read_path(path: Path, fault: Fault) -> Iterator[Reading]:
         yield from read_warc(path)
     else:
         yield read_file(path, fault)
-
-
-def _fetch(urls: Sequence[str], delay: float) -> Mapping[str, Reading]:
-    from crawler.fetch import fetch
-    from crawler.visit import Visit
-
-    readings = {url: Reading(url, reason="not fetched", fault=Fault.UNREACHABLE) for url in urls}
-
-    def keep(url: str, visit: Visit) -> None:
-        readings[url] = Reading(url, visit.page, visit.reason or "", Fault.UNREACHABLE)
-
-    fetch(list(readings), keep, delay=delay)
-    return readings

@@ -1,5 +1,6 @@
 """A user's examples: a folder tree, or JSON Lines with `categories`."""
 
+import logging
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,10 +9,13 @@ from unicodedata import normalize
 from classifier.errors import InputError
 from classifier.page import EXTRACTED, Example, Page
 from classifier.tree import CategoryTree, split_path
-from crawler.console import counted, say, with_progress
+from crawler.inputs.compressed import STDIN
 from crawler.inputs.files import read_file, walk
-from crawler.inputs.json_lines import STDIN, read_json_lines
+from crawler.inputs.json_lines import read_json_lines
 from crawler.inputs.reading import Fault, Reading
+from crawler.messages import counted, with_progress
+
+logger = logging.getLogger(__name__)
 
 LISTED = 5  # skipped inputs that are named; the rest are counted
 
@@ -53,7 +57,7 @@ class Collection:
     def _skip(self, source: str, reason: str) -> None:
         self.skipped += 1
         if self.skipped <= LISTED:
-            say(f"Skipped {source}: {reason}.")
+            logger.warning(f"Skipped {source}: {reason}.")
 
 
 def read_examples(path: Path) -> Collection:
@@ -64,7 +68,7 @@ def read_examples(path: Path) -> Collection:
     ):
         collection.add(reading, paths)
     if collection.skipped > LISTED:
-        say(f"Skipped {counted(collection.skipped - LISTED, 'more input')}.")
+        logger.warning(f"Skipped {counted(collection.skipped - LISTED, 'more input')}.")
     if not len(collection.tree):
         expected = "a folder for each category, with pages in it" if is_folder else "lines with `categories`"
         raise InputError(f"{path} holds no examples. Expected {expected}.")

@@ -1,37 +1,24 @@
 """Pages as JSON Lines: an object a line, with `html` or `text`, and perhaps `url` and `title`."""
 
 import codecs
-import gzip
 import json
-import sys
-import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import nullcontext
-from itertools import count
 from pathlib import Path
-from typing import Any
 
 from classifier.documents import MAX_SIZE
 from classifier.errors import InputError, LimitError
 from classifier.extract import MAX_TITLE, read_html
 from classifier.page import Page
+from crawler.inputs.compressed import STDIN, decompressed
 from crawler.inputs.reading import Fault, Reading
 
-STDIN = Path("-")
 MAX_LINE = 6 * MAX_SIZE  # bytes; an escaped character takes six
 
 
 def read_json_lines(path: Path) -> Iterator[Reading]:
-    opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
-    with nullcontext(sys.stdin.buffer) if path == STDIN else opener(path, "rb") as file:
-        for number in count(1):
+    with decompressed(path) as file:
+        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE + 1), b""), start=1):
             source = f"{'standard input' if path == STDIN else path}, line {number}"
-            try:
-                line = file.readline(MAX_LINE + 1)
-            except (EOFError, gzip.BadGzipFile, zlib.error):
-                raise InputError(f"{source}: the compressed file is damaged or cut short.") from None
-            if not line:
-                return
             if len(line) > MAX_LINE:
                 raise InputError(f"{source}: longer than {MAX_LINE // 10**6} MB. Expected one page a line.")
             if line.removeprefix(codecs.BOM_UTF8).strip():

@@ -3,8 +3,8 @@
 from scrapy import exceptions
 
 from classifier.documents import MAX_SIZE
-from crawler.scope import PRIVATE, Scope
-from crawler.visit import Trouble, Visit
+from crawler.frontier.scope import Scope
+from crawler.items import PRIVATE, Trouble, Visit
 
 _TOO_LARGE = f"larger than {MAX_SIZE // 10**6} MB"
 _KNOWN: dict[type[Exception], tuple[str, Trouble | None]] = {
@@ -20,10 +20,12 @@ _KNOWN: dict[type[Exception], tuple[str, Trouble | None]] = {
 
 def explain_failure(visit: Visit, error: BaseException | None, scope: Scope) -> None:
     message = str(error)
-    if scope.refusal(visit.url, visit.entry.host) == PRIVATE:
+    if scope.refusal(visit.url, visit.candidate.host) == PRIVATE:
         visit.reason = PRIVATE
     elif "MAXSIZE" in message:
         visit.reason = _TOO_LARGE
+    elif isinstance(error, exceptions.IgnoreRequest):
+        visit.reason = message or "ignored by a middleware"
     elif any(word in message for word in ("SSL", "VerificationError", "certificate")):
         visit.reason = "TLS failed (the certificate is invalid, or the server has no https)"
     else:

@@ -1,1 +1,1 @@
-"""Item pipelines. An item is a `Visit`: one request with its page, links and outcome."""
+"""Item pipelines: weight the sections, classify, store. The item is `crawler.items.PageItem`."""

@@ -3,25 +3,25 @@
 import asyncio
 from collections.abc import Callable
 
+from crawler.items import PageItem
 from crawler.spiders.base import FrontierSpider
-from crawler.visit import Visit
 
 LINGER = 0.05  # seconds that an item waits for company
 
 
 class Batch:
-    def __init__(self, spider: FrontierSpider, handle: Callable[[list[Visit]], None]) -> None:
+    def __init__(self, spider: FrontierSpider, handle: Callable[[list[PageItem]], None]) -> None:
         self._spider, self._handle = spider, handle
-        self._visits: list[Visit] = []
+        self._items: list[PageItem] = []
         self._handled = asyncio.Event()
         self._timer: asyncio.Handle | None = None
 
     def __len__(self) -> int:
-        return len(self._visits)
+        return len(self._items)
 
-    async def join(self, visit: Visit, *, is_last: bool) -> None:
-        """Return once this visit has been handled. Even the last waits for those right behind it."""
-        self._visits.append(visit)
+    async def join(self, item: PageItem, *, is_last: bool) -> None:
+        """Return once this item has been handled. Even the last waits for those right behind it."""
+        self._items.append(item)
         if self._timer and is_last:
             self._timer.cancel()
         if is_last or not self._timer:
@@ -29,9 +29,9 @@ class Batch:
         await self._handled.wait()
 
     def _run(self) -> None:
-        visits, handled = self._visits, self._handled
-        self._visits, self._handled, self._timer = [], asyncio.Event(), None
+        items, handled = self._items, self._handled
+        self._items, self._handled, self._timer = [], asyncio.Event(), None
         if self._spider.error is None:
             with self._spider.guard():
-                self._handle(visits)
+                self._handle(items)
         handled.set()

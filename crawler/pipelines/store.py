@@ -1,34 +1,85 @@
 """Commits pages together with their links and their "done" marks."""
 
-from typing import Self
+from collections.abc import Sequence
+from typing import Any, Self
 
+from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
+from twisted.python.failure import Failure
 
+from classifier.errors import InputError
+from crawler.engine.run import Run
+from crawler.items import PageItem
 from crawler.pipelines.batch import Batch
-from crawler.pipelines.feed import send_to_feeds
-from crawler.spiders.directory import DirectorySpider
-from crawler.visit import Visit
+from crawler.spiders.base import FrontierSpider, spider_of
+from crawler.spiders.directory import run_of
+from crawler.store.categories import existing_categories, load_tree
+from crawler.store.database import transaction
+from crawler.store.frontier import count_pages
+from crawler.store.state import OUTDATED
 
 
 class StorePipeline:
-    def __init__(self, spider: DirectorySpider) -> None:
-        self._spider = spider
-        self._batch = Batch(spider, self._store)
+    _spider: FrontierSpider
+    _batch: Batch
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(DirectorySpider.of(crawler))
+        pipeline = cls(run_of(crawler))
+        pipeline._spider = spider_of(crawler)
+        pipeline._batch = Batch(pipeline._spider, pipeline.store)
+        crawler.signals.connect(pipeline.item_dropped, signals.item_dropped)
+        crawler.signals.connect(pipeline.item_error, signals.item_error)
+        return pipeline
 
-    async def process_item(self, item: Visit) -> Visit:
+    async def process_item(self, item: PageItem) -> PageItem:
+        """Only a stored page goes on to later pipelines, and counts as scraped."""
+        if not isinstance(item, PageItem):
+            raise InputError("A pipeline before StorePipeline must return the item that it was given.")
+        await self._store_soon(item)
+        if not item.page or not item.is_stored:
+            raise DropItem(item.visit.reason or "no page")
+        return item
+
+    async def item_dropped(self, item: Any, exception: DropItem) -> None:
+        """A page that another pipeline drops is kept and not listed, so that it is not fetched again."""
+        if isinstance(item, PageItem) and not item.is_stored:
+            item.visit.excluded = item.visit.excluded or str(exception) or "dropped by a pipeline"
+            await self._store_soon(item)
+
+    def item_error(self, failure: Failure) -> None:
+        assert isinstance(failure.value, Exception)
+        self._spider.stop(failure.value)
+
+    async def _store_soon(self, item: PageItem) -> None:
         await self._batch.join(item, is_last=True)
-        raise DropItem("stored; feeds get the listed pages once they have been judged for the last time")
-
-    def _store(self, visits: list[Visit]) -> None:
-        self._spider.crawl.store(visits)
         self._spider.wake()
+        if item.page and item.is_stored:
+            outcome = item.visit.excluded or ("listed" if item.visit.filing.category else "not listed")
+            self._spider.crawler.stats.inc_value(f"store/{outcome}")
 
-    async def close_spider(self) -> None:
-        self._spider.finish()
-        if self._spider.crawler.settings.getdict("FEEDS"):
-            await send_to_feeds(self._spider)
+    def store(self, items: Sequence[PageItem]) -> None:
+        run = self._run
+        with transaction(run.db):
+            gone = {item.visit.filing.category for item in items} - {None, *existing_categories(run.db)}
+            for item in items:
+                if item.visit.filing.category in gone:  # since the model was fitted; the last pass files it
+                    item.visit.filing = item.visit.filing._replace(category=None)
+                self._take_changes(item)
+                run.store(item.visit)
+            if gone:
+                OUTDATED.set(run.db, count_pages(run.db))
+            run.frontier.flush()
+        for item in items:
+            item.is_stored = True
+
+    def _take_changes(self, item: PageItem) -> None:
+        visit = item.visit
+        visit.title, visit.description = str(item["title"]), str(item["description"])
+        if "category" in item.changes():
+            category = load_tree(self._run.db).find(item["category"]) if item["category"] else None
+            visit.filing, visit.is_pinned = visit.filing._replace(category=category, confidence=1), True

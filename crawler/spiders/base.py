@@ -1,43 +1,63 @@
 """What every spider that takes its requests from a frontier has in common."""
 
 import asyncio
-import signal
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, ClassVar
 
 from scrapy import Request, Spider
 from scrapy.crawler import Crawler
 from scrapy.http import Response
+from scrapy.settings import BaseSettings
 from twisted.python.failure import Failure
 
-from classifier.errors import WebgroveError
-from crawler.frontier.queue import Frontier
-from crawler.frontier.robots import Inquiry
+from crawler.frontier import Frontier
+from crawler.frontier.robots import RobotsRequest
+from crawler.items import Candidate, PageItem, Visit
 from crawler.middlewares.failures import explain_failure
-from crawler.store.frontier import Entry
 from crawler.urls import host_of
-from crawler.visit import Visit
+
+Components = dict[str, dict[str, int | None]]
 
 frontier_changed = object()  # a signal: there may be something new to request
 
 
-class StoppedError(WebgroveError):
-    def __init__(self) -> None:
-        super().__init__("Stopped. What was fetched is saved: run the same command to continue.")
-
-
 class FrontierSpider(Spider):
+    """Seeds are in the frontier like any other link, so there are no start requests."""
+
+    custom_settings = {  # noqa: RUF012
+        "SCHEDULER": "crawler.engine.scheduler.FrontierScheduler",
+        # The frontier sees to robots.txt, redirects and retries, so that all of them count and last.
+        "ROBOTSTXT_OBEY": False,
+        "REDIRECT_ENABLED": False,
+        "METAREFRESH_ENABLED": False,
+        "RETRY_ENABLED": False,
+        "HTTPPROXY_ENABLED": False,  # a proxy would look names up itself, past the resolver's guard
+        "SPIDER_MIDDLEWARES_BASE": {},  # they sort the requests that spiders yield, and ours yield none
+    }
+    components: ClassVar[Components] = {
+        "DOWNLOADER_MIDDLEWARES": {
+            "crawler.middlewares.reading.ReadingMiddleware": 540,  # after the decompressor, for a response
+            "crawler.middlewares.scope.ScopeMiddleware": 990,
+            "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,
+            "scrapy.downloadermiddlewares.uriuserinfo.UriUserInfoMiddleware": None,
+        },
+        "DOWNLOAD_HANDLERS": {"data": None, "file": None, "ftp": None, "s3": None},
+        "EXTENSIONS": {"scrapy.extensions.logstats.LogStats": None},
+    }
+
     frontier: Frontier
     error: Exception | None = None  # what ended the crawl early
-    _is_finishing = False  # in a long computation, which a signal has to break into
     _closing: asyncio.Future[None] | None = None
 
-    async def start(self) -> AsyncIterator[Any]:
-        """Seeds are in the frontier like any other link, so there are no start requests."""
-        self.stop_on_signals()
-        for nothing in list[Request]():
-            yield nothing
+    @classmethod
+    def update_settings(cls, settings: BaseSettings) -> None:
+        """Add our components to the user's, whose own choice for one of ours stands."""
+        super().update_settings(settings)
+        for spider in cls.__mro__:
+            for name, ours in vars(spider).get("components", {}).items():
+                merged = {**ours, **settings.getdict(name)}
+                settings.set(name, merged, settings.getpriority(name) or 0)
 
     def next_request(self) -> Request | None:
         task = None if self.error else self.frontier.next()
@@ -47,30 +67,32 @@ class FrontierSpider(Spider):
         """Seconds until it is worth asking for a request again; None if nothing is left to wait for."""
         return self.frontier.wait()
 
-    def request(self, task: Entry | Inquiry) -> Request:
-        entry = task if isinstance(task, Entry) else Entry(0, 0, task.url, host_of(task.url))
-        meta = {"visit": Visit(entry, task.url), "task": task, "verbatim_url": True}
+    def request(self, task: Candidate | RobotsRequest) -> Request:
+        meta: dict[str, Any] = {"verbatim_url": True}
+        if isinstance(task, RobotsRequest):
+            meta["robots"], task = task, Candidate(0, 0, task.url, host_of(task.url))
+        meta["visit"] = Visit(task, task.url)
         return Request(task.url, self.parse, errback=self.failed, meta=meta, dont_filter=True)
 
-    def parse(self, response: Response, **kwargs: Any) -> list[Visit]:
+    def parse(self, response: Response, **kwargs: Any) -> list[PageItem]:
         return self._answered(response.meta, response.body)
 
-    def failed(self, failure: Failure) -> list[Visit]:
+    def failed(self, failure: Failure) -> list[PageItem]:
         meta = failure.request.meta  # type: ignore[attr-defined]
         explain_failure(meta["visit"], failure.value, self.frontier.scope)
         return self._answered(meta, b"")
 
-    def visited(self, visit: Visit) -> list[Visit]:
+    def visited(self, visit: Visit) -> list[PageItem]:
         """The items that a finished request gives."""
-        return [visit]
+        return [PageItem(visit)]
 
-    def _answered(self, meta: dict[str, Any], body: bytes) -> list[Visit]:
-        task, visit = meta["task"], meta.pop("visit")
+    def _answered(self, meta: dict[str, Any], body: bytes) -> list[PageItem]:
+        visit = meta.pop("visit", None)
         with self.guard():
-            if self.error:
+            if self.error or not visit:
                 return []
-            if isinstance(task, Inquiry):
-                self.frontier.answered_robots(task, visit, body)
+            if "robots" in meta:
+                self.frontier.answered_robots(meta["robots"], visit, body)
             else:
                 self.frontier.answered(visit)
                 return self.visited(visit)
@@ -85,27 +107,12 @@ class FrontierSpider(Spider):
         try:
             yield
         except Exception as error:
-            self.error = self.error or error
-            self.close_now("error")
+            self.stop(error)
 
-    def stop_on_signals(self) -> None:
-        """Scrapy would wait for every download under way. Nothing is lost by dropping them."""
-        loop = asyncio.get_running_loop()
-
-        def stop(number: int, _: object) -> None:
-            signal.signal(number, signal.SIG_DFL)
-            self.error = self.error or StoppedError()
-            if self._is_finishing:
-                raise self.error
-            loop.call_soon_threadsafe(self.close_now, "shutdown")
-
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, stop)
-
-    def close_now(self, reason: str) -> None:
+    def stop(self, error: Exception) -> None:
         """Drop the requests that are under way. They stay in the frontier."""
-        assert self.crawler.engine
-        closing = self.crawler.engine.close_spider_async(reason=reason, mode="fast", error=bool(self.error))
+        self.error = self.error or error
+        closing = self.crawler.engine.close_spider_async(reason="error", mode="fast", error=True)
         self._closing = asyncio.ensure_future(closing)
 
 

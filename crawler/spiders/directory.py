@@ -1,42 +1,45 @@
 """`scrapy crawl directory`."""
 
-from typing import Any, Self
+from typing import Any, ClassVar
 
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.exceptions import NotConfigured
 
-from crawler.crawl import Crawl
-from crawler.spiders.base import FrontierSpider
+from crawler.engine.run import Run
+from crawler.spiders.base import Components, FrontierSpider
 
 
 class DirectorySpider(FrontierSpider):
-    """Finds pages like the seeds and files them in a tree. `crawler.launch` starts it."""
+    """Finds pages like the seeds and files them in a tree. `crawler.crawl` starts it."""
 
     name = "directory"
+    components: ClassVar[Components] = {
+        "DOWNLOADER_MIDDLEWARES": {"crawler.middlewares.relevance.RelevanceMiddleware": 530},
+        "ITEM_PIPELINES": {
+            "crawler.pipelines.sections.SectionsPipeline": 100,
+            "crawler.pipelines.classify.ClassifyPipeline": 200,
+            "crawler.pipelines.store.StorePipeline": 900,
+        },
+        "EXTENSIONS": {
+            "crawler.extensions.progress.Progress": 0,
+            "crawler.extensions.feeds.DirectoryFeedExporter": 0,
+            "scrapy.extensions.feedexport.FeedExporter": None,
+        },
+    }
 
-    def __init__(self, crawl: Crawl, **kwargs: Any) -> None:
+    def __init__(self, run: Run, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.crawl, self.frontier = crawl, crawl.frontier
-
-    @classmethod
-    def of(cls, crawler: Crawler) -> Self:
-        """The running spider, for the components that serve only this one."""
-        if not isinstance(crawler.spider, cls):
-            raise NotConfigured
-        return crawler.spider
+        self.run, self.frontier = run, run.frontier
 
     def next_request(self) -> Request | None:
         if not self.error:
-            self.crawl.advance()
+            self.run.advance()
         return super().next_request()
 
     def wait(self) -> float | None:
-        return self.crawl.wait()
+        return self.run.wait()
 
-    def finish(self) -> None:
-        with self.guard():
-            self._is_finishing = True
-            if not self.error:
-                self.crawl.finish()
-        self._is_finishing = False
+
+def run_of(crawler: Crawler) -> Run:
+    assert isinstance(crawler.spider, DirectorySpider)
+    return crawler.spider.run

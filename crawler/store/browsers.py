@@ -33,7 +33,7 @@ where load_successful and redirect_destination is null
 _QUERY_BY_TABLE = {"urls": _CHROME, "moz_places": _FIREFOX, "history_items": _SAFARI}
 
 
-class View(NamedTuple):
+class PageView(NamedTuple):
     """One opening of a page."""
 
     time: float  # Unix time
@@ -49,7 +49,7 @@ def is_database(path: Path) -> bool:
         return file.read(len(SIGNATURE)) == SIGNATURE
 
 
-def read_browser(path: Path) -> list[View]:
+def read_browser(path: Path) -> list[PageView]:
     with tempfile.TemporaryDirectory(prefix="webgrove-") as folder:
         copy = _snapshot(path.resolve(), Path(folder))
         try:
@@ -59,13 +59,14 @@ def read_browser(path: Path) -> list[View]:
             raise InputError(f"{path} cannot be read as a browser's history: {error}.") from error
 
 
-def _views(connection: sqlite3.Connection, path: Path) -> list[View]:
+def _views(connection: sqlite3.Connection, path: Path) -> list[PageView]:
     connection.text_factory = lambda text: text.decode(errors="replace")
     for (table,) in connection.execute("select name from sqlite_schema where type = 'table'").fetchall():
         if query := _QUERY_BY_TABLE.get(table):
             rows = connection.execute(query)
             return [
-                View(time or 0, str(url), str(title or ""), open_for) for time, url, title, open_for in rows
+                PageView(time or 0, str(url), str(title or ""), open_for)
+                for time, url, title, open_for in rows
             ]
     raise InputError(f"{path} is no browser's history. Expected History, places.sqlite or History.db.")
 

@@ -1,7 +1,7 @@
 """The category tree in the database."""
 
 import json
-from collections.abc import Mapping
+from typing import Any
 
 from classifier.tree import ROOT, Category, CategoryTree, Origin, split_path
 from crawler.store.database import Database
@@ -12,23 +12,25 @@ def load_tree(db: Database) -> CategoryTree:
     return CategoryTree(Category(*row) for row in db.execute(sql, [ROOT]))
 
 
+def existing_categories(db: Database) -> list[int]:
+    return [id for (id,) in db.execute("select id from categories")]
+
+
 def add_category(
     db: Database,
     tree: CategoryTree,
     parent: int,
     name: str,
     origin: Origin = "given",
-    evidence: Mapping[str, object] | None = None,
+    evidence: str | None = None,
 ) -> int:
     """Add a category to both the database and the tree."""
     path = name if parent == ROOT else f"{tree.path(parent)}/{name}"
-    (id,) = db.execute(
-        """insert into categories (parent_id, name, path, origin, evidence)
-        values (?, ?, ?, ?, ?) returning id""",
-        [parent or None, name, path, origin, json.dumps(evidence, ensure_ascii=False) if evidence else None],
-    ).fetchone()
+    row = {"parent_id": parent or None, "name": name, "path": path, "origin": origin, "evidence": evidence}
+    id = db.table("categories").insert(row).last_rowid
+    assert id
     tree.insert(Category(id, parent, name, origin=origin))
-    return int(id)
+    return id
 
 
 def given_category(db: Database, tree: CategoryTree, path: str, description: str = "") -> int | None:
@@ -42,17 +44,30 @@ def given_category(db: Database, tree: CategoryTree, path: str, description: str
         known = db.execute("select category_id from given_paths where path = ?", [spelled]).fetchone()
         if known is None:
             id = tree.child(id, name) or add_category(db, tree, id, name)
-            db.execute("insert into given_paths values (?, ?)", [spelled, id])
-            db.execute("update categories set origin = 'given' where id = ?", [id])
+            db.table("given_paths").insert({"path": spelled, "category_id": id})
+            update_category(db, id, origin="given")
         elif known[0] is not None:
             id = known[0]
         elif depth == len(names):
             return None
-    if description:
-        db.execute("update categories set description = ? where id = ?", [description, id])
+    if description and id:
+        update_category(db, id, description=description)
     return id or None
 
 
-def page_counts(db: Database) -> dict[int, int]:
-    """How many pages are listed directly in each category."""
-    return dict(db.execute("select category_id, count(*) from directory group by category_id"))
+def update_category(db: Database, id: int, **columns: object) -> None:
+    """After a new name or parent, paths are stale until `rewrite_paths`."""
+    db.table("categories").update(id, columns)
+
+
+def rewrite_paths(db: Database) -> None:
+    tree = load_tree(db)
+    stale = [id for id, path in db.execute("select id, path from categories") if path != tree.path(id)]
+    # Paths are unique at every step, and one category may be taking the path that another leaves.
+    db.conn.executemany("update categories set path = '/' || id where id = ?", [(id,) for id in stale])
+    db.conn.executemany("update categories set path = ? where id = ?", [(tree.path(id), id) for id in stale])
+
+
+def load_evidence(db: Database, id: int) -> dict[str, Any]:
+    """Why a grown category was made: its `terms`, typical `pages` and `size` then. Empty for a given one."""
+    return dict(json.loads(db.table("categories").get(id)["evidence"] or "{}"))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from classifier.page import Place
 from crawler.store.database import Database
+from crawler.store.frontier import with_hops
 
 
 class Crawled(NamedTuple):
@@ -27,14 +28,10 @@ def crawled_pages(db: Database) -> list[Crawled]:
 
 def anchors(db: Database) -> Iterator[tuple[str, str, int]]:
     """The text of links to listed pages, also through redirects, with each page's host and id. No menus."""
-    sql = """
-        with recursive leads (url_id, page_id, host) as (
-            select page_id, page_id, host from directory
-            union select id, page_id, leads.host from frontier join leads on target_id = url_id
-        )
-        select distinct anchor, host, page_id from links join leads on target_id = url_id
-        where place != ? and anchor != ''
-    """
+    hops = with_hops("select id, id from frontier where state = 'done'")
+    sql = f"""{hops} select distinct anchor, host, page_id
+        from hops join directory on page_id = hops.id join links on target_id = start
+        where place != ? and anchor != ''"""
     return db.execute(sql, [int(Place.NAVIGATION)])
 
 

@@ -1,34 +1,13 @@
 """The user's edits to the tree and to where pages are filed."""
 
-import json
-from typing import Any
-
 from classifier.tree import CategoryTree
-from crawler.store.categories import load_tree
 from crawler.store.database import Database
 
 
-def place_category(db: Database, id: int, parent: int, name: str) -> None:
-    """Give a category another parent or name. Paths are stale until `rewrite_paths`."""
-    db.execute("update categories set parent_id = ?, name = ? where id = ?", [parent or None, name, id])
-
-
-def rewrite_paths(db: Database) -> None:
-    tree = load_tree(db)
-    stale = [id for id, path in db.execute("select id, path from categories") if path != tree.path(id)]
-    # Paths are unique at every step, and one category may be taking the path that another leaves.
-    db.conn.executemany("update categories set path = '/' || id where id = ?", [(id,) for id in stale])
-    db.conn.executemany("update categories set path = ? where id = ?", [(tree.path(id), id) for id in stale])
-
-
-def describe_category(db: Database, id: int, description: str) -> None:
-    db.execute("update categories set description = ? where id = ?", [description, id])
-
-
-def restore_path(db: Database, tree: CategoryTree, id: int) -> None:
+def restore_path(db: Database, tree: CategoryTree, id: int) -> bool:
     """Let seeds mean this category again, if the user once removed one at its path."""
     sql = "update given_paths set category_id = ? where path = ? and category_id is null"
-    db.execute(sql, [id, tree.path(id).casefold()])
+    return db.execute(sql, [id, tree.path(id).casefold()]).rowcount > 0
 
 
 def decline(db: Database, id: int) -> None:
@@ -73,10 +52,9 @@ def delete_category(db: Database, id: int) -> None:
     db.execute(
         "update pages set category_id = null, confidence = null, pinned = 0 where category_id = ?", [id]
     )
-    db.execute("delete from examples where category_id = ?", [id])
-    db.execute("delete from seeds where category_id = ?", [id])
-    db.execute("delete from provisional where category_id = ?", [id])
-    db.execute("delete from categories where id = ?", [id])
+    for table in ("examples", "seeds", "provisional"):
+        db.table(table).delete_where("category_id = ?", [id])
+    db.table("categories").delete(id)
 
 
 def correct(db: Database, page_id: int, category_id: int | None) -> bool:
@@ -88,18 +66,11 @@ def correct(db: Database, page_id: int, category_id: int | None) -> bool:
     ).rowcount
     if updated:
         db.execute("delete from examples where page_id = ? and origin in ('correction', 'grown')", [page_id])
-        sql = "insert into examples (category_id, origin, page_id) values (?, 'correction', ?)"
-        db.execute(sql, [category_id, page_id])
+        db.table("examples").insert({"category_id": category_id, "origin": "correction", "page_id": page_id})
     return bool(updated)
 
 
 def exclusion(db: Database, page_id: int) -> str | None:
     """Why a page is not listed whatever its topic, if that is so."""
-    reason: str | None = db.execute("select excluded from pages where id = ?", [page_id]).fetchone()[0]
+    reason: str | None = db.table("pages").get(page_id)["excluded"]
     return reason
-
-
-def load_evidence(db: Database, id: int) -> dict[str, Any]:
-    """Why a grown category was made: its `terms`, typical `pages` and `size` then. Empty for a given one."""
-    (evidence,) = db.execute("select ifnull(evidence, '{}') from categories where id = ?", [id]).fetchone()
-    return dict(json.loads(evidence))

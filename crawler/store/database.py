@@ -26,16 +26,24 @@ def open_database(path: Path, *, create: bool = False, exclusive: bool = False) 
     if not path.parent.is_dir():
         raise InputError(f"The folder {path.parent} does not exist, so {path.name} cannot be made there.")
     with ExitStack() as stack, explained(path):
-        db = stack.enter_context(closing(_connect(path)))
-        _check(db, path)
+        db = stack.enter_context(closing(connect(path)))
+        check_format(db, path)
         if exclusive:
             stack.enter_context(_sole_writer(path))
         _prepare(db)
         yield db
 
 
+def second_connection(db: Database) -> Database | None:
+    """For another thread; None for a database in memory."""
+    if not (path := db.execute("pragma database_list").fetchone()[2]):
+        return None
+    _prepare(other := connect(path))
+    return other
+
+
 def memory_database() -> Database:
-    db = _connect(":memory:")
+    db = connect(":memory:")
     _prepare(db)
     return db
 
@@ -55,6 +63,18 @@ def transaction(db: Database) -> Iterator[None]:
 
 
 @contextmanager
+def snapshot(db: Database) -> Iterator[None]:
+    """Read the file as it stands now, whatever is written meanwhile. No writer has to wait for this."""
+    with db.atomic():
+        yield
+
+
+def data_version(db: Database) -> int:
+    """A number that changes whenever another connection writes to the file."""
+    return int(db.execute("pragma data_version").fetchone()[0])
+
+
+@contextmanager
 def explained(path: Path) -> Iterator[None]:
     """Turn SQLite's complaints about the file or the disk into errors for the user."""
     try:
@@ -65,12 +85,15 @@ def explained(path: Path) -> Iterator[None]:
         raise StoreError(f"{path}: {error}. What was saved before is intact.") from error
 
 
-def _connect(path: Path | str) -> Database:
-    connection = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
+def connect(path: Path | str, *, uri: bool = False) -> Database:
+    """A connection may pass from one thread to another, but only one uses it at a time."""
+    connection = sqlite3.connect(
+        path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=uri
+    )
     return Database(connection, execute_plugins=False)
 
 
-def _check(db: Database, path: Path) -> None:
+def check_format(db: Database, path: Path) -> None:
     if db.execute("pragma application_id").fetchone()[0] != APPLICATION_ID and db.table_names():
         raise _not_ours(path)
     if any(applied.name not in STEPS for applied in migrations.applied(db)):

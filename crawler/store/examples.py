@@ -16,33 +16,37 @@ from crawler.store.seeds import presumed_examples
 PageLoader = Callable[[Database, Iterable[int]], dict[int, Page]]
 
 
-def load_examples(db: Database, load: PageLoader = load_pages) -> list[Example]:
-    """Every example that has a category."""
-    fetched = _fetched(db, load, "category_id and (origin = 'correction' or not is_corrected)")
-    return [*fetched, *_presumed(db, load), *_trained_examples(db)]
-
-
-def load_labels(db: Database, tree: CategoryTree, load: PageLoader = load_pages) -> Labels:
-    """What the user has said, and nothing that growth has added. A correction overrules a seed."""
-    seeds = _fetched(db, load, "origin = 'seed' and category_id and not is_corrected")
-    answers = _fetched(db, load, "origin = 'correction'")
-    return Labels(tree, [*seeds, *_trained_examples(db)], answers, _presumed(db, load))
-
-
-def _fetched(db: Database, load: PageLoader, condition: str) -> list[Example]:
+def load_examples(
+    db: Database, tree: CategoryTree, load: PageLoader = load_pages
+) -> tuple[list[Example], Labels]:
+    """Every example that has a category; and what the user has said, in which growth alone has no part."""
     rows = db.execute(
-        f"""select page_id, group_concat(distinct category_id) from (
-            select *, page_id in (select page_id from examples where origin = 'correction') as is_corrected
-            from examples where page_id
-        ) where {condition} group by page_id order by min(id)"""
+        """select page_id, origin, category_id from examples where page_id and (
+            origin = 'correction' or page_id not in (select page_id from examples where origin = 'correction')
+        ) order by id"""
     ).fetchall()
-    pages = load(db, (id for id, _ in rows))
-    return [Example(pages[id], _ids(categories)) for id, categories in rows]
+    behind = dict(presumed_examples(db))
+    pages, trained = load(db, [*(row[0] for row in rows), *behind]), list(_trained_examples(db))
+
+    def of(wanted: Iterable[tuple[int, str, int | None]]) -> list[Example]:
+        categories = defaultdict[int, list[int]](list)
+        for page, _, category in wanted:
+            categories[page] += [category] if category else []
+        return [Example(pages[page], tuple(sorted(set(ids)))) for page, ids in categories.items()]
+
+    presumed = [Example(pages[page], (category,)) for page, category in behind.items()]
+    placed = _placed_by_user(db, tree)
+    given = of(row for row in rows if row[1] == "seed" or (row[1] == "grown" and row[2] in placed))
+    labels = Labels(tree, [*given, *trained], of(row for row in rows if row[1] == "correction"), presumed)
+    return [*of(row for row in rows if row[2]), *presumed, *trained], labels
 
 
-def _presumed(db: Database, load: PageLoader) -> list[Example]:
-    categories = dict(presumed_examples(db))
-    return [Example(page, (categories[id],)) for id, page in load(db, categories).items()]
+def _placed_by_user(db: Database, tree: CategoryTree) -> set[int]:
+    """Where a grown example speaks for the user, who moved its category there or merged it into that one."""
+    heirs = db.execute("select target_id from edits where action = 'merge'")
+    moved = db.execute("select category_id from edits where action = 'move'")
+    grown = (id for (id,) in moved if id in tree and tree[id].origin == "grown")
+    return {*(id for (id,) in heirs), *(below for id in grown for below in tree.subtree(id))}
 
 
 def _trained_examples(db: Database) -> Iterator[Example]:
@@ -80,10 +84,6 @@ def forget_trained_examples(db: Database) -> None:
 
 def _digest(url: str, sections: str) -> bytes:
     return sha256(f"{url}\n{sections}".encode()).digest()
-
-
-def _ids(joined: str | None) -> tuple[int, ...]:
-    return tuple(sorted(map(int, joined.split(",")))) if joined else ()
 
 
 def _pack(page: Page) -> str:

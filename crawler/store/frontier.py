@@ -2,74 +2,52 @@
 
 import json
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from itertools import starmap
 from operator import attrgetter
 
+from crawler.items import UNJUDGED, WEAK, Candidate
 from crawler.store.database import Database
 
-WAITING, DEFERRED, PRUNED, SKIPPED, FAILED, DONE = (
-    "waiting",
-    "deferred",
-    "pruned",
-    "skipped",
-    "failed",
-    "done",
-)
-
-UNJUDGED = 0.05  # the score of a link that no model has seen
-
-
-@dataclass(slots=True, eq=False)
-class Entry:
-    """One URL. The columns are explained in the schema."""
-
-    id: int
-    key: int
-    url: str
-    host: str
-    state: str = WAITING
-    reason: str | None = None
-    score: float = 0.0
-    parent_id: int | None = None
-    anchor: str = ""
-    depth: int = 0
-    redirects: int = 0
-    target_id: int | None = None
-    attempts: int = 0
-    family: str | None = None
-    evidence: bytes | None = None
-
-
-_NAMES = [field.name for field in fields(Entry)]
+_NAMES = [field.name for field in fields(Candidate)]
 _SELECT = f"select {', '.join(f'frontier.{name}' for name in _NAMES)} from"
 _CHANGING = [name for name in _NAMES if name not in ("id", "key", "host")]
 
 
-def _entries(db: Database, clauses: str, *parameters: object) -> list[Entry]:
-    return list(starmap(Entry, db.conn.execute(f"{_SELECT} {clauses}", parameters)))
+def _candidates(db: Database, clauses: str, *parameters: object) -> list[Candidate]:
+    return list(starmap(Candidate, db.conn.execute(f"{_SELECT} {clauses}", parameters)))
 
 
-def by_keys(db: Database, keys: Collection[int]) -> list[Entry]:
-    return _entries(db, "json_each(?) cross join frontier on frontier.key = value", json.dumps(list(keys)))
+def with_hops(starts: str) -> str:
+    """The start of a query in which `hops (start, id)` has every URL that each start redirects through.
+
+    `starts` selects a name for each and its first URL's id.
+    """
+    return f"""with recursive hops (start, id) as (
+        {starts} union select start, target_id from hops join frontier using (id) where target_id not null
+    )"""
 
 
-def by_id(db: Database, id: int) -> Entry:
-    return _entries(db, "frontier where id = ?", id)[0]
+def by_keys(db: Database, keys: Collection[int]) -> list[Candidate]:
+    return _candidates(db, "json_each(?) cross join frontier on frontier.key = value", json.dumps(list(keys)))
 
 
-def best_waiting(db: Database, host: str, count: int) -> list[Entry]:
-    return _entries(
+def by_id(db: Database, id: int) -> Candidate:
+    return _candidates(db, "frontier where id = ?", id)[0]
+
+
+def best_waiting(db: Database, host: str, count: int) -> list[Candidate]:
+    return _candidates(
         db, "frontier where host = ? and state = 'waiting' order by score desc limit ?", host, count
     )
 
 
-def linked_from(db: Database, source_id: int) -> list[Entry]:
-    return _entries(db, "links join frontier on id = links.target_id where source_id = ?", source_id)
+def linked_from(db: Database, source_id: int) -> list[Candidate]:
+    return _candidates(db, "links join frontier on id = links.target_id where source_id = ?", source_id)
 
 
-def id_range(db: Database, after: int, count: int) -> list[Entry]:
-    return _entries(db, "frontier where id > ? order by id limit ?", after, count)
+def id_range(db: Database, after: int, count: int) -> list[Candidate]:
+    return _candidates(db, "frontier where id > ? order by id limit ?", after, count)
 
 
 def last_id(db: Database) -> int:
@@ -92,14 +70,14 @@ def count_waiting(db: Database) -> int:
     return int(db.execute("select total(count) from tally where state = 'waiting'").fetchone()[0])
 
 
-def insert(db: Database, entries: Iterable[Entry]) -> None:
+def insert(db: Database, candidates: Iterable[Candidate]) -> None:
     sql = f"insert into frontier ({', '.join(_NAMES)}) values ({', '.join('?' * len(_NAMES))})"
-    db.conn.executemany(sql, map(attrgetter(*_NAMES), entries))
+    db.conn.executemany(sql, map(attrgetter(*_NAMES), candidates))
 
 
-def update(db: Database, entries: Iterable[Entry]) -> None:
+def update(db: Database, candidates: Iterable[Candidate]) -> None:
     sql = f"update frontier set {', '.join(f'{name} = ?' for name in _CHANGING)} where id = ?"
-    db.conn.executemany(sql, map(attrgetter(*_CHANGING, "id"), entries))
+    db.conn.executemany(sql, map(attrgetter(*_CHANGING, "id"), candidates))
 
 
 def adjust_tally(db: Database, changes: Mapping[tuple[str, str | None], int]) -> None:
@@ -113,7 +91,7 @@ def insert_links(db: Database, links: Iterable[tuple[int, int, str, int]]) -> No
     db.conn.executemany("insert or ignore into links values (?, ?, ?, ?)", links)
 
 
-def reopen(db: Database, reasons: Collection[str], min_score: float, pruned_reason: str) -> None:
+def reopen(db: Database, reasons: Collection[str], min_score: float) -> None:
     """Start a run: what was put off or refused for these reasons waits again, under today's `min_score`."""
     db.execute(  # links that were out of scope were never scored
         """update frontier set state = 'deferred', score = iif(evidence is null, max(score, ?), score)
@@ -124,7 +102,7 @@ def reopen(db: Database, reasons: Collection[str], min_score: float, pruned_reas
         """update frontier set
             state = iif(score < :least, 'pruned', 'waiting'), reason = iif(score < :least, :pruned, null)
         where state = 'deferred' or state = iif(score < :least, 'waiting', 'pruned')""",
-        {"least": min_score, "pruned": pruned_reason},
+        {"least": min_score, "pruned": WEAK},
     ).rowcount
     if changed:
         recount(db)

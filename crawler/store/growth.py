@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from classifier.tree import ROOT, Category, CategoryTree
+from classifier.tree import Category
 from crawler.store.database import Database
 
 _AMONG = "in (select value from json_each(?))"
@@ -65,32 +65,23 @@ def settle(db: Database, categories: Iterable[int]) -> None:
     db.execute(f"delete from provisional where category_id {_AMONG}", [json.dumps(list(categories))])
 
 
-def withdraw(db: Database, categories: Iterable[int]) -> None:
-    """Delete provisional categories and their examples. Their pages are left for the caller to refile."""
-    ids = [json.dumps(list(categories))]
-    db.execute(f"delete from examples where category_id {_AMONG}", ids)
-    db.execute(f"delete from provisional where category_id {_AMONG}", ids)
-    db.execute(f"delete from categories where id {_AMONG}", ids)
+def next_category_id(db: Database) -> int:
+    return 1 + int(
+        db.execute("select total(seq) from sqlite_sequence where name = 'categories'").fetchone()[0]
+    )
 
 
-def add_grown(
-    db: Database, tree: CategoryTree, id: int | None, parent: int, name: str, evidence: Mapping[str, object]
-) -> int:
-    """Add a provisional category to the database and the tree, with a new id or one just withdrawn."""
-    path = name if parent == ROOT else f"{tree.path(parent)}/{name}"
-    (added,) = db.execute(
-        """insert into categories (id, parent_id, name, path, origin, evidence)
-        values (?, ?, ?, ?, 'grown', ?) returning id""",
-        [id, parent or None, name, path, json.dumps(evidence, ensure_ascii=False)],
-    ).fetchone()
-    db.execute("insert into provisional values (?)", [added])
-    tree.insert(Category(added, parent, name, origin="grown"))
-    return int(added)
-
-
-def add_grown_examples(db: Database, category: int, pages: Iterable[int]) -> None:
-    sql = "insert into examples (category_id, origin, page_id) values (?, 'grown', ?)"
-    db.conn.executemany(sql, ((category, page) for page in pages))
+def save_grown(
+    db: Database, category: Category, evidence: Mapping[str, object], pages: Iterable[int]
+) -> None:
+    """Add a provisional category, or renew one, with these examples. Its path is stale for now."""
+    id = category.id
+    row = {"id": id, "parent_id": category.parent or None, "name": category.name, "path": f"/{id}"}
+    row |= {"origin": "grown", "evidence": json.dumps(evidence, ensure_ascii=False)}
+    db.table("categories").upsert(row, pk="id")
+    db.table("provisional").insert({"category_id": id}, ignore=True)
+    db.table("examples").delete_where("category_id = ?", [id])
+    db.table("examples").insert_all({"category_id": id, "origin": "grown", "page_id": it} for it in pages)
 
 
 def move_pages(db: Database, moves: Iterable[tuple[int, int | None, float | None]]) -> None:
@@ -101,6 +92,7 @@ def move_pages(db: Database, moves: Iterable[tuple[int, int | None, float | None
     )
 
 
-def hand_up(db: Database, category: int, parent: int) -> None:
-    """Move the pages of a withdrawn category to another that exists."""
-    db.execute("update pages set category_id = ? where category_id = ?", [parent, category])
+def hand_up(db: Database, category: int, parent: int) -> int:
+    """Move the pages of a withdrawn category to another, or out of the tree. Returns how many."""
+    sql = "update pages set category_id = ? where category_id = ?"
+    return db.execute(sql, [parent or None, category]).rowcount

@@ -2,23 +2,17 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
-from classifier.boilerplate import without_blocks
-from classifier.listings import LISTING
+from classifier.extract.boilerplate import without_blocks
+from classifier.extract.listings import LISTING
 from classifier.page import EXTRACTED, Link, Page, Place
+from crawler.items import Filing
 from crawler.store.database import Database
 
 BATCH = 500
 _SECTION_COLUMNS = ", ".join(f"sections.{section}" for section in EXTRACTED)
-
-
-class Filing(NamedTuple):
-    """Where a page belongs."""
-
-    category: int | None  # None if it is off topic
-    confidence: float
-    relevance: float
 
 
 class Filed(NamedTuple):
@@ -26,35 +20,17 @@ class Filed(NamedTuple):
     pinned: bool
 
 
-def page_id(db: Database, key: int) -> int | None:
-    """The page that the URL with this key (see `crawler.urls.url_key`) gave, after any redirects."""
-    row = db.execute(
-        """with recursive hop (id, target_id) as (
-            select id, target_id from frontier where key = ?
-            union select frontier.id, frontier.target_id from frontier join hop on frontier.id = hop.target_id
-        ) select id from hop join pages using (id)""",
-        [key],
-    ).fetchone()
-    return row[0] if row else None
-
-
-def readable_ids(db: Database, *, listed_only: bool = False) -> list[int]:
-    """The pages that are neither junk nor duplicates, in the order of fetching."""
-    sql = "select id from pages where excluded is null and (category_id or not ?) order by sequence"
-    return [id for (id,) in db.execute(sql, [listed_only])]
+def page_as_stored(db: Database, id: int) -> Page:
+    """Without its links, and with the blocks that its host was only later seen to repeat."""
+    sql = f"select url, {_SECTION_COLUMNS} from pages join sections on page_id = id where id = ?"
+    url, *texts = db.execute(sql, [id]).fetchone()
+    return Page.build(url, dict(zip(EXTRACTED, texts, strict=True)))
 
 
 def load_pages(db: Database, ids: Iterable[int]) -> dict[int, Page]:
-    """Pages without their links, and without the blocks that their hosts are now known to repeat."""
-    sql = f"select url, host, {_SECTION_COLUMNS} from pages join sections on page_id = id where id = ?"
-    repeated: dict[str, set[int]] = {}
-    pages = {}
-    for id in ids:
-        url, host, *texts = db.execute(sql, [id]).fetchone()
-        if host not in repeated:
-            repeated[host] = repeated_blocks(db, host)
-        pages[id] = without_blocks(Page.build(url, dict(zip(EXTRACTED, texts, strict=True))), repeated[host])
-    return pages
+    """Pages without the blocks that their hosts are now known to repeat."""
+    template = cache(partial(repeated_blocks, db))
+    return {id: without_blocks(page := page_as_stored(db, id), template(page.host.rstrip("."))) for id in ids}
 
 
 def with_links(db: Database, id: int, page: Page) -> Page:
@@ -114,8 +90,8 @@ def describe_pages(db: Database, descriptions: Iterable[tuple[str, int]]) -> Non
     db.conn.executemany("update pages set description = ?1 where id = ?2 and description != ?1", descriptions)
 
 
-def filed_pages(db: Database, until: int | None) -> dict[int, Filed]:
+def filed_pages(db: Database, until: int) -> dict[int, Filed]:
     """Where each page that is no junk is filed now, the latest first."""
     sql = """select id, category_id, pinned from pages
-        where excluded is null and sequence <= ifnull(?, sequence) order by sequence desc"""
+        where excluded is null and sequence <= ? order by sequence desc"""
     return {id: Filed(category, bool(pinned)) for id, category, pinned in db.execute(sql, [until])}

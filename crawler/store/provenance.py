@@ -3,13 +3,14 @@
 from typing import NamedTuple
 
 from crawler.store.database import Database
+from crawler.store.frontier import with_hops
 
-_STEP = """select frontier.id, frontier.url, state, reason, score, anchor, parent_id, target_id,
+_TRACE = """select frontier.id, frontier.url, state, reason, score, anchor, parent_id, target_id,
     ifnull(title, ''), frontier.id in (select url_id from seeds where named)
     from frontier left join pages on pages.id = frontier.id"""
 
 
-class Step(NamedTuple):
+class Trace(NamedTuple):
     """A URL in the frontier."""
 
     id: int
@@ -34,25 +35,33 @@ class Outcome(NamedTuple):
     relevance: float | None
     excluded: str | None
     original: str | None  # the URL of the page that it duplicates
-    pinned_as: str | None  # "correction" or "example"
+    pinned_as: str | None  # "correction", "seed" or "pipeline"
     failure: str | None  # why the latest refresh could not get it
 
 
-def step_with_key(db: Database, key: int) -> Step | None:
-    row = db.execute(f"{_STEP} where key = ?", [key]).fetchone()
-    return Step(*row) if row else None
+def trace_with_key(db: Database, key: int) -> Trace | None:
+    row = db.execute(f"{_TRACE} where key = ?", [key]).fetchone()
+    return Trace(*row) if row else None
 
 
-def load_step(db: Database, id: int) -> Step:
-    return Step(*db.execute(f"{_STEP} where frontier.id = ?", [id]).fetchone())
+def page_id(db: Database, key: int) -> int | None:
+    """The page that the URL with this key (see `crawler.urls.url_key`) gave, after any redirects."""
+    hops = with_hops("select id, id from frontier where key = ?")
+    row = db.execute(f"{hops} select id from hops join pages using (id)", [key]).fetchone()
+    return row[0] if row else None
+
+
+def load_trace(db: Database, id: int) -> Trace:
+    return Trace(*db.execute(f"{_TRACE} where frontier.id = ?", [id]).fetchone())
 
 
 def load_outcome(db: Database, page_id: int) -> Outcome | None:
     row = db.execute(
         """select url, title, category_id, confidence, relevance, excluded,
             (select url from pages as original where original.id = pages.duplicate_of),
-            case when exists (select * from examples where page_id = pages.id and origin = 'correction')
-                then 'correction' when pinned then 'example' end,
+            iif(pinned, ifnull((
+                select min(origin) from examples where page_id = pages.id and origin != 'grown'
+            ), 'pipeline'), null),
             (select reason from failures where page_id = pages.id)
         from pages where id = ?""",
         [page_id],

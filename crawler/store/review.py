@@ -1,7 +1,6 @@
 """What the user should look at: pages near a boundary, and categories that they have not seen."""
 
 from crawler.store.database import Database
-from crawler.store.growth import settle
 
 # Wider bounds put more pages in the queue. The most doubtful come first either way.
 SURE_OF_CATEGORY = 0.7
@@ -41,11 +40,6 @@ def judged_relevances(db: Database) -> list[float]:
 
 
 def unreviewed_categories(db: Database) -> list[int]:
-    sql = "select id from categories where origin = 'grown' and id not in approved order by id"
+    sql = """select id from categories where origin = 'grown'
+        except select category_id from edits where action = 'keep' order by 1"""
     return [id for (id,) in db.execute(sql)]
-
-
-def approve_category(db: Database, id: int) -> None:
-    """Take a grown category out of the queue, and out of growth's hands if it was still provisional."""
-    settle(db, [id])
-    db.execute("insert or ignore into approved values (?)", [id])

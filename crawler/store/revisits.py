@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from crawler.store.database import Database
 
-DEAD = "dead link"
 _NOW = "strftime('%Y-%m-%dT%H:%M:%SZ')"
 
 
@@ -38,7 +37,7 @@ def due_pages(db: Database, categories: Iterable[int]) -> list[Due]:
 
 
 def note_validators(db: Database, page_id: int, etag: str | None, last_modified: str | None) -> None:
-    db.execute("update pages set etag = ?, last_modified = ? where id = ?", [etag, last_modified, page_id])
+    db.table("pages").update(page_id, {"etag": etag, "last_modified": last_modified})
 
 
 def note_alive(db: Database, page_id: int) -> None:
@@ -59,4 +58,4 @@ def note_failure(db: Database, page_id: int, reason: str) -> int:
 
 def retire(db: Database, page_id: int, reason: str) -> None:
     """Take a page off the list. Its text, its category and the user's corrections stay."""
-    db.execute("update pages set excluded = ? where id = ?", [reason, page_id])
+    db.table("pages").update(page_id, {"excluded": reason})

@@ -1,24 +1,15 @@
 """Seeds in the database, and how they become examples once fetched."""
 
-from typing import NamedTuple
-
-from classifier.listings import is_front_page
+from classifier.extract.listings import is_front_page
 from crawler.store.database import Database
+from crawler.store.frontier import with_hops
 
 EXAMPLE, PRESUMED, OFF_TOPIC, START = "example", "presumed", "off topic", "start"
 UNNAMED = ""  # the given path of the one category that bare URLs make
 
 # Each seed with every URL that it leads through.
-_HOPS = """with recursive hops (seed, id) as (
-    select id, url_id from seeds
-    union select seed, target_id from hops join frontier using (id) where target_id not null
-)"""
+_HOPS = with_hops("select id, url_id from seeds")
 _CATEGORY = "ifnull(seeds.category_id, (select category_id from given_paths where path = ''))"
-
-
-class SeedFate(NamedTuple):
-    url: str
-    reason: str
 
 
 def add_seed(db: Database, url_id: int, category: int | None, role: str, *, named: bool) -> bool:
@@ -41,7 +32,7 @@ def count_named(db: Database, category: int | None) -> tuple[int, int]:
 
 
 def seeds_leading_to(db: Database, id: int) -> list[tuple[int | None, str]]:
-    sql = f"{_HOPS} select category_id, role from hops join seeds on seeds.id = seed where hops.id = ?"
+    sql = f"{_HOPS} select category_id, role from hops join seeds on seeds.id = start where hops.id = ?"
     return db.execute(sql, [id]).fetchall()
 
 
@@ -52,31 +43,31 @@ def named_hosts(db: Database) -> list[str]:
 
 
 def has_unnamed_category(db: Database) -> bool:
-    return db.execute("select 1 from given_paths where path = ?", [UNNAMED]).fetchone() is not None
+    return bool(db.table("given_paths").count_where("path = ?", [UNNAMED]))
 
 
 def set_unnamed_category(db: Database, id: int) -> None:
-    db.execute("insert into given_paths values (?, ?)", [UNNAMED, id])
+    db.table("given_paths").insert({"path": UNNAMED, "category_id": id})
 
 
 def new_examples(db: Database) -> list[tuple[int, int | None]]:
     """Fetched seeds, as page and category, that are not yet examples and that the user has not corrected."""
     return db.execute(
-        f"""{_HOPS}, due (seed, page_id, category_id) as (
-            select seed, pages.id, {_CATEGORY}
-            from hops join seeds on seeds.id = seed join pages on pages.id = hops.id
+        f"""{_HOPS}, due (start, page_id, category_id) as (
+            select start, pages.id, {_CATEGORY}
+            from hops join seeds on seeds.id = start join pages on pages.id = hops.id
             where role = 'example' and ifnull(excluded, '') in ('', 'noindex', 'duplicate', 'index page')
         ) select page_id, category_id from due where not exists (
             select 1 from examples where examples.page_id = due.page_id and (
                 origin = 'correction' or origin = 'seed' and examples.category_id = due.category_id
             )
-        ) order by seed"""
+        ) order by start"""
     ).fetchall()
 
 
 def new_off_topic_examples(db: Database) -> list[int]:
     sql = f"""{_HOPS} select distinct pages.id
-        from hops join seeds on seeds.id = seed join pages on pages.id = hops.id
+        from hops join seeds on seeds.id = start join pages on pages.id = hops.id
         where role = 'off topic'
             and pages.id not in (select page_id from examples where origin = 'correction')"""
     return [id for (id,) in db.execute(sql)]
@@ -86,9 +77,9 @@ def presumed_examples(db: Database, *, unnamed: bool = False) -> list[tuple[int,
     """The pages behind front and section pages, with their categories; or those that have none yet."""
     return db.execute(
         f"""{_HOPS} select pages.id, {_CATEGORY} as category
-        from hops join seeds on seeds.id = seed join pages on pages.id = hops.id
+        from hops join seeds on seeds.id = start join pages on pages.id = hops.id
         where role = 'presumed' and excluded is null and not pinned and (category is null) = ?
-        order by seed""",
+        order by start""",
         [unnamed],
     ).fetchall()
 
@@ -108,23 +99,25 @@ def add_example(db: Database, page_id: int, category: int) -> None:
 
 def seeds_fetched(db: Database) -> tuple[int, int]:
     """How many seeds gave a page, and how many there are."""
-    fetched = db.execute(f"{_HOPS} select count(distinct seed) from hops join pages using (id)").fetchone()[0]
+    fetched = db.execute(f"{_HOPS} select count(distinct start) from hops join pages using (id)").fetchone()[
+        0
+    ]
     return fetched, db.execute("select count(*) from seeds").fetchone()[0]
 
 
-def failed_seeds(db: Database) -> list[SeedFate]:
+def failed_seeds(db: Database) -> dict[str, str]:
     """The seeds that gave no page worth learning from, and why."""
     rows = db.execute(
         f"""{_HOPS} select distinct first.url, coalesce(pages.excluded, last.reason, 'not fetched yet')
-        from hops join seeds on seeds.id = seed
+        from hops join seeds on seeds.id = start
             join frontier first on first.id = url_id
             join frontier last on last.id = hops.id
             left join pages on pages.id = last.id
         where last.target_id is null and role != 'presumed' and (
             last.state != 'done' or role = 'example' and pages.excluded not in ('duplicate', 'index page')
-        ) order by seed"""
+        ) order by start"""
     )
-    return [SeedFate(*row) for row in rows]
+    return dict(rows)
 
 
 def categories_without_examples(db: Database) -> list[str]:

@@ -1,6 +1,5 @@
 """Counts that say how a crawl stands."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from crawler.store.database import Database
@@ -38,9 +37,7 @@ def load_status(db: Database) -> Status:
     )  # type: ignore[call-arg]
 
 
-def entries_since(db: Database, sequence: int) -> Iterator[dict[str, object]]:
-    yield from db.query(
-        """select directory.url, directory.title, category, directory.confidence, directory.description
-        from pages join directory on page_id = id where sequence > ? order by sequence""",
-        [sequence],
-    )
+def final_fields(db: Database, page_id: int) -> dict[str, object] | None:
+    """What the directory says of a page; None if it is not listed."""
+    sql = "select url, title, category, confidence, description from directory where page_id = ?"
+    return next(db.query(sql, [page_id]), None)

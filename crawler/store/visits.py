@@ -3,34 +3,35 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from classifier.junk import ERROR_PAGE, describe
+from classifier.extract.junk import ERROR_PAGE, describe
 from classifier.page import EXTRACTED
+from crawler.items import DUPLICATE, Visit
 from crawler.store.database import Database
-from crawler.visit import Visit
 
-DUPLICATE = "duplicate"
 PER_BAND = 4  # pages looked at for one hash, so that a common phrase costs no more than a rare one
 
 
 def add_page(db: Database, visit: Visit, duplicate_of: int | None = None) -> None:
     assert visit.page
+    where = visit.candidate.id, visit.page.url, visit.candidate.host
     db.conn.execute(
         """insert into pages (id, url, host, title, description, category_id, confidence, relevance,
-            excluded, duplicate_of, sequence, fetched_at)
-        values (?, ?, ?, '', '', ?, ?, ?, ?, ?, (select ifnull(max(sequence), 0) + 1 from pages), '')""",
-        (visit.entry.id, visit.page.url, visit.entry.host, *visit.filing, visit.excluded, duplicate_of),
+            pinned, excluded, duplicate_of, sequence, fetched_at)
+        values (?, ?, ?, '', '', ?, ?, ?, ?, ?, ?, (select ifnull(max(sequence), 0) + 1 from pages), '')""",
+        (*where, *visit.filing, visit.is_pinned, visit.excluded, duplicate_of),
     )
-    save_text(db, visit.entry.id, visit)
+    save_text(db, visit.candidate.id, visit)
 
 
 def save_text(db: Database, page_id: int, visit: Visit) -> None:
     """Write, or rewrite, what a page says."""
     page = visit.page
     assert page
+    title, description = visit.title or page.title or page.url, visit.description or describe(page)
     db.conn.execute(
         """update pages set title = ?, description = ?, etag = ?, last_modified = ?,
             fetched_at = strftime('%Y-%m-%dT%H:%M:%SZ') where id = ?""",
-        (page.title or page.url, describe(page), visit.etag, visit.last_modified, page_id),
+        (title, description, visit.etag, visit.last_modified, page_id),
     )
     changes = ", ".join(f"{section} = excluded.{section}" for section in EXTRACTED)
     db.conn.execute(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
-from crawler.listing import PER_SITE, STRETCH, Listing
+from crawler.directory.listing import PER_SITE, STRETCH, Listing
 from crawler.store.entries import Entry, load_entries
 from crawler.web.rendering import render
 

@@ -1,14 +1,12 @@
 """What every request to the live server works with."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from urllib.parse import urlencode
 
 from flask import abort, current_app, get_flashed_messages, request
 
-from crawler.listing import Listing
-from crawler.store.database import open_database
-from crawler.store.entries import snapshot
+from crawler.directory.api import Directory
+from crawler.directory.listing import Listing
 from crawler.web.rendering import render
 from crawler.web.upkeep import Upkeep
 
@@ -37,10 +35,12 @@ def upkeep() -> Upkeep:
     return found
 
 
-@contextmanager
-def reading() -> Iterator[Listing]:
-    with open_database(upkeep().path) as db, snapshot(db):
-        yield Listing(db, title=current_app.config["TITLE"])
+def directory() -> Directory:
+    return Directory(upkeep().path)
+
+
+def reading() -> AbstractContextManager[Listing]:
+    return directory().listing(title=current_app.config["TITLE"])
 
 
 def live_context() -> dict[str, object]:

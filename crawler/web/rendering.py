@@ -7,7 +7,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from crawler.console import counted
+from crawler.messages import counted
 from crawler.urls import is_web
 
 STATIC = Path(__file__).with_name("static")

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from classifier.text import is_noise, stem, words
-from crawler.listing import Listing
+from classifier.features.text import is_noise, stem, words
+from crawler.directory.listing import Listing
 from crawler.store import search as store
 from crawler.store.database import Database
 from crawler.store.entries import Entry

@@ -8,10 +8,10 @@ from threading import Lock, Thread
 
 from classifier.errors import WebgroveError
 from classifier.model import Model
-from crawler.explanation import saved_model
+from crawler.directory.explanation import saved_model
 from crawler.store.categories import load_tree
-from crawler.store.database import Database, open_database
-from crawler.store.entries import data_version, model_version, snapshot
+from crawler.store.database import Database, data_version, open_database, snapshot
+from crawler.store.models import model_version
 from crawler.store.overview import load_overview
 from crawler.web.search import catch_up
 

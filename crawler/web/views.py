@@ -2,19 +2,28 @@
 
 from flask import Blueprint, request
 
+from classifier.errors import WebgroveError
 from classifier.model import Model
-from crawler.curation import characteristic_terms
-from crawler.explanation import explain
-from crawler.listing import Listing
+from crawler.directory.classifying import Classification
+from crawler.directory.explanation import explain
+from crawler.directory.listing import Listing
 from crawler.store import review as queues
-from crawler.store.curation import load_evidence
+from crawler.store.categories import load_evidence
 from crawler.store.entries import Entry, load_entries
 from crawler.store.pages import load_pages
 from crawler.store.search import matching_ids
 from crawler.urls import typed_url
 from crawler.web.browsing import category_pages, page_count, page_of
-from crawler.web.context import Routes, asked_page, existing, live_context, live_page, reading, upkeep
-from crawler.web.pasted import classify_url
+from crawler.web.context import (
+    Routes,
+    asked_page,
+    directory,
+    existing,
+    live_context,
+    live_page,
+    reading,
+    upkeep,
+)
 from crawler.web.search import matching_categories, passage, query_words
 
 RESULTS_A_PAGE = 20
@@ -44,7 +53,7 @@ def edit(id: int) -> str:
 @pages.get("/category/<int:id>/terms")
 def terms(id: int) -> str:
     with reading() as listing:
-        found = characteristic_terms(listing.db, existing(listing, id))
+        found = directory().terms(existing(listing, id))
         return live_page("terms.html", listing, id=id, terms=found)
 
 
@@ -114,7 +123,7 @@ def _choices(listing: Listing, entries: list[Entry], model: Model | None) -> lis
     stored = load_pages(listing.db, (entry.id for entry in entries))
     likeliest = (-model.probabilities(list(stored.values()))).argsort(axis=1)[:, :CHOICES]
     return [
-        [id for column in columns if (id := model.categories[column]) != entry.category][: CHOICES - 1]
+        [id for column in columns if (id := model.categories[column]) != entry.category_id][: CHOICES - 1]
         for entry, columns in zip(entries, likeliest, strict=True)
     ]
 
@@ -123,6 +132,14 @@ def _choices(listing: Listing, entries: list[Entry], model: Model | None) -> lis
 def classify() -> str:
     """A POST, though it changes nothing here: no other site may make this machine fetch a URL."""
     typed = request.form.get("url", "")
-    verdict = classify_url(upkeep().path, typed) if request.method == "POST" else None
+    result = _classified(typed) if request.method == "POST" else None
     with reading() as listing:
-        return live_page("classify.html", listing, typed=typed, verdict=verdict)
+        return live_page("classify.html", listing, typed=typed, result=result)
+
+
+def _classified(typed: str) -> Classification:
+    try:
+        (result,) = directory().classify(typed_url(typed))  # so that it is never the name of a file
+    except WebgroveError as error:
+        return Classification(typed, error=str(error))
+    return result

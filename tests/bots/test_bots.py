@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from classifier.bots.behaviour import Behaviour
-from classifier.bots.fuzzy import FuzzyRules, Rule, Term
 from classifier.errors import InputError
-from crawler.bots.logs import MAX_LINE_LENGTH, read_logs
-from crawler.commands.bots import bots
+from classifier.reports.bots.behaviour import Behaviour
+from classifier.reports.bots.fuzzy import FuzzyRules, Rule, Term
+from crawler.cli.commands.bots import bots
+from crawler.reports.bots.logs import MAX_LINE_LENGTH, read_logs
 
 FIREFOX = "Mozilla/5.0 (X11; Linux x86_64; rv:128.0) Gecko/20100101 Firefox/128.0"
 GOOGLEBOT = "Mozilla/5.0 (compatible; Googlebot/2.1; +http://www.google.com/bot.html)"

@@ -7,13 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from classifier.page import Link, Page
-from crawler.frontier.queue import Frontier
-from crawler.frontier.robots import Inquiry
-from crawler.scope import Scope
+from crawler.frontier import Frontier
+from crawler.frontier.robots import RobotsRequest
+from crawler.frontier.scope import Scope
+from crawler.items import Candidate, Trouble, Visit
 from crawler.store.database import memory_database
-from crawler.store.frontier import Entry
 from crawler.urls import clean_url, typed_url, url_key
-from crawler.visit import Trouble, Visit
 
 seeded = settings(derandomize=True, deadline=None, max_examples=100)
 WORDS = st.text("abé~-", min_size=1, max_size=4)
@@ -34,20 +33,20 @@ class Bench:
     def __init__(self, delay=0.0, db=None, **options):
         self.now, self.db = 0.0, db or memory_database()
         self.frontier = Frontier(self.db, Scope(), delay=delay, clock=lambda: self.now, **options)
-        self.source = Entry(0, 0, "http://source.test/", "source.test")
+        self.source = Candidate(0, 0, "http://source.test/", "source.test")
 
     def offer(self, scores):
-        entries, links = self.frontier.intake.add_links(self.source, map(Link, scores))
-        self.frontier.intake.rate(entries, [scores[link.url] for link in links])
+        for url, score in scores.items():
+            self.frontier.add_links(self.source, [Link(url)], score)
         self.frontier.flush()
 
     def take(self):
-        while isinstance(task := self.frontier.next(), Inquiry):
+        while isinstance(task := self.frontier.next(), RobotsRequest):
             self.frontier.answered_robots(task, Visit(self.source, task.url, status=404), b"")
         return task
 
-    def answer(self, entry, **outcome):
-        visit = Visit(entry, entry.url, **(outcome or {"page": Page.from_text("owl")}))
+    def answer(self, candidate, **outcome):
+        visit = Visit(candidate, candidate.url, **(outcome or {"page": Page.from_text("owl")}))
         self.frontier.answered(visit)
         self.frontier.settle(visit)
         self.frontier.flush()
@@ -89,14 +88,14 @@ def test_whatever_happens_the_delay_holds_and_every_url_is_accounted_for(steps):
     bench, asked, pages = Bench(delay=1), {}, Counter()
 
     def request(outcome):
-        while not (entry := bench.take()) and (seconds := bench.frontier.wait()) is not None:
+        while not (candidate := bench.take()) and (seconds := bench.frontier.wait()) is not None:
             bench.now += seconds + 1e-9
-        if entry:
-            assert bench.now >= asked.get(entry.host, -math.inf) + 1
-            asked[entry.host] = bench.now
-            pages[entry.url] += not outcome
-            bench.answer(entry, **outcome)
-        return entry
+        if candidate:
+            assert bench.now >= asked.get(candidate.host, -math.inf) + 1
+            asked[candidate.host] = bench.now
+            pages[candidate.url] += not outcome
+            bench.answer(candidate, **outcome)
+        return candidate
 
     for step in [*steps, "crash"]:
         if step == "crash":

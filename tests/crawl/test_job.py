@@ -143,22 +143,3 @@ def test_demo_grows_a_category_that_no_seed_names(webgrove, table):
     }
     assert tree["Nature/Birds"]["pages"] == tree["Nature/Trees"]["pages"] == 12
     assert tree["Nature/Mushrooms"]["origin"] == "grown"
-
-
-def test_links_of_a_hub_rise_once_they_hit(site, crawl):
-    for hub, topic in [("a", "money"), ("b", "birds"), ("c", "money")]:
-        paths = [f"/{number * 3 + 'abc'.index(hub)}" for number in range(30)]
-        site.add(f"/{hub}", page("cooking", hub, paths))
-        for path in paths:
-            site.add(path, page(topic, path))
-    site.add("/", page("birds", links=["/a", "/b", "/c"]))
-    site.add("/also", page("birds", 1))
-    seeds = [(site.url("/"), "Birds"), (site.url("/also"), "Birds")]
-    crawled = crawl(seeds, "--max-pages", 70, "--min-score", 0, "--delay", 0.001, "--growth", 0)
-    assert len(crawled.listed) == 32 and "/b" not in crawled.listed
-    hits = [
-        place
-        for place, path in enumerate(site.pages_requested)
-        if path[1:].isdigit() and path in crawled.listed
-    ]
-    assert hits[-1] - hits[0] < 40

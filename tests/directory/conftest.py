@@ -12,8 +12,8 @@ from classifier.model import Model
 from classifier.page import Example
 from crawler.store.categories import given_category, load_tree
 from crawler.store.database import open_database
+from crawler.store.models import save_model
 from crawler.store.pages import load_pages
-from crawler.store.settings import save_model
 from crawler.urls import host_of, url_key
 from crawler.web.app import create_app
 from crawler.web.upkeep import Upkeep

@@ -1,9 +1,9 @@
 import pytest
 from playwright.sync_api import expect
 
+from crawler.directory.listing import Listing
 from crawler.exports import site
 from crawler.exports.output import replace_folder
-from crawler.listing import Listing
 
 
 @pytest.fixture

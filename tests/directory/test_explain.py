@@ -3,10 +3,10 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from crawler.commands.explain import explain as explain_command
-from crawler.curation import file_page
+from crawler.cli.commands.explain import explain as explain_command
+from crawler.directory.edits import file_page
+from crawler.store import state
 from crawler.store.seeds import START, add_seed
-from crawler.store.settings import set_setting
 
 
 @pytest.fixture
@@ -61,7 +61,7 @@ def test_unlisted_url_has_its_reason(nature, explain, url, status, words):
     nature.link("https://example.org/gone", "failed", reason="HTTP 404")
     nature.link("https://example.org/next", "waiting")
     file_page(nature.db, 3, None)
-    set_setting(nature.db, "hosts", ["example.org"])
+    state.HOSTS.set(nature.db, ["example.org"])
     told = explain(url)
     assert told["status"] == status
     assert words in told["reason"]

@@ -7,10 +7,10 @@ from parsel import Selector
 from rdflib import DCTERMS, SKOS, Graph, Literal, URIRef
 
 from classifier.errors import InputError
-from crawler.commands.export import export as export_command
+from crawler.cli.commands.export import export as export_command
 from crawler.exports import FORMATS
 from crawler.exports.output import MANIFEST, replace_folder, replacing_file
-from crawler.seeds import read_seeds
+from crawler.inputs.seeds import read_seeds
 
 
 @pytest.fixture
@@ -105,7 +105,7 @@ def test_skos_is_a_concept_scheme_with_its_pages(nature, export):
 
 
 def test_site_has_no_broken_link_and_lists_each_page_once(nature, export, monkeypatch):
-    for module in ("listing", "web.browsing"):
+    for module in ("directory.listing", "web.browsing"):
         monkeypatch.setattr(f"crawler.{module}.STRETCH", 80)
     for number in range(90):
         nature.add(f"Finch {number}")

@@ -5,9 +5,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from crawler.curation import file_page, rename_category
+from crawler.directory.edits import file_page, rename_category
+from crawler.store import state
 from crawler.store.categories import load_tree
-from crawler.store.settings import set_setting
 from tests.corpus import add_section, page, title
 from tests.loopback import HANG_UP, Reply
 
@@ -98,11 +98,11 @@ def test_scope_is_the_crawls_and_being_offline_retires_nothing(
 ):
     other = sites()
     site.redirect("/trees/3", other.url("/trees/3"))
-    set_setting(directory.db, "hosts", [])
+    state.HOSTS.set(directory.db, [])
     assert refresh("--category=Trees") == {"/trees/3": "skipped"}  # private, and no seed named it
     assert other.requested == []
 
-    set_setting(directory.db, "hosts", [other.host])
+    state.HOSTS.set(directory.db, [other.host])
     assert list(refresh().values()) == ["skipped"] * 16
 
     site.add("/robots.txt", HANG_UP)

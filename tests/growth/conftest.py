@@ -4,11 +4,12 @@ import pytest
 
 from classifier.extract import read_html
 from classifier.page import EXTRACTED
-from crawler.growth import grow
-from crawler.judge import Judge
+from crawler.items import Filing
+from crawler.models.growth import grow
+from crawler.models.trainer import Trainer
 from crawler.store.categories import given_category, load_tree
 from crawler.store.database import open_database, transaction
-from crawler.store.pages import Filing, file_pages
+from crawler.store.pages import file_pages
 from crawler.store.seeds import add_example
 from crawler.urls import url_key
 from tests import corpus
@@ -37,18 +38,18 @@ class Directory:
             category = given_category(self.db, load_tree(self.db), path)
             for number in range(1000, 1004):
                 add_example(self.db, self.store(topic, number), category)
-        self.judge = Judge.train(self.db)
+        self.trainer = Trainer(self.db)
+        self.trainer.current()
 
     def add(self, *topics, numbers=range(20), on_topic=True):
         with transaction(self.db):
             ids = [self.store(topic, number) for topic in topics for number in numbers]
             if on_topic:
-                decisions = self.judge.model.classify(list(self.judge.pages(self.db, ids).values()))
+                decisions = self.trainer.current().model.classify(list(self.trainer.pages(ids).values()))
                 file_pages(self.db, [(id, Filing(*it, 1.0)) for id, it in zip(ids, decisions, strict=True)])
 
     def grow(self, *arguments, **options):
-        self.judge.refit_model(self.db)
-        return grow(self.db, self.judge, *arguments, **options)
+        return grow(self.trainer, *arguments, **options)
 
     def id(self, path):
         return load_tree(self.db).find(path)

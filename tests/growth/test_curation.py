@@ -6,10 +6,9 @@ import pytest
 
 from classifier.errors import InputError
 from classifier.tree import ROOT, SLASH
-from crawler import curation
+from crawler.directory import edits
 from crawler.store.categories import given_category, load_tree
 from crawler.store.database import open_database
-from crawler.store.examples import load_examples, load_labels
 from tests import corpus
 
 
@@ -19,38 +18,38 @@ def seed_meaning(directory, path):
 
 def test_renaming_changes_the_paths_below_and_seeds_follow(directory):
     birds = directory.id("Birds")
-    curation.rename_category(directory.db, directory.id("Nature"), " Flora/fauna ")
+    edits.rename_category(directory.db, directory.id("Nature"), " Flora/fauna ")
     assert directory.where("birds") == {f"Flora{SLASH}fauna/Birds"}
     assert seed_meaning(directory, "Nature/Birds") == birds
 
 
 def test_moving_to_the_top(directory):
-    curation.move_category(directory.db, directory.id("Birds"), ROOT)
+    edits.move_category(directory.db, directory.id("Birds"), ROOT)
     assert directory.where("birds") == {"Birds"}
 
 
 def test_merging_hands_over_pages_examples_and_children(directory):
     for path in ("Nature/Birds/Rare/Extinct", "Nature/Trees/rare", "Nature/Birds/Owls"):
-        curation.add_category(directory.db, path)
+        edits.add_category(directory.db, path)
     trees = directory.id("Trees")
-    curation.merge_categories(directory.db, directory.id("Birds"), trees)
+    edits.merge_categories(directory.db, directory.id("Birds"), trees)
     assert directory.paths()[2:] == ["Nature/Trees/Owls", "Nature/Trees/rare", "Nature/Trees/rare/Extinct"]
     assert directory.where("birds") == {"Nature/Trees"}
-    assert {example.categories for example in load_examples(directory.db)} == {(trees,)}
+    assert {example.categories for example in directory.trainer.examples()} == {(trees,)}
     assert seed_meaning(directory, "Nature/Birds") == trees
 
 
 def test_removed_category_leaves_its_pages_to_the_parent_and_is_not_made_again_by_seeds(directory):
-    curation.remove_category(directory.db, directory.id("Birds"))
+    edits.remove_category(directory.db, directory.id("Birds"))
     assert directory.where("birds") == {"Nature"}
-    assert len(load_examples(directory.db)) == 4
+    assert len(directory.trainer.examples()) == 4
     assert seed_meaning(directory, "Nature/Birds") is None
-    assert curation.add_category(directory.db, "Nature/Birds") == seed_meaning(directory, "Nature/Birds")
+    assert edits.add_category(directory.db, "Nature/Birds") == seed_meaning(directory, "Nature/Birds")
 
 
 def test_child_may_take_the_path_of_its_removed_parent(directory):
-    inner = curation.add_category(directory.db, "Nature/Nature")
-    curation.remove_category(directory.db, load_tree(directory.db)[inner].parent)
+    inner = edits.add_category(directory.db, "Nature/Nature")
+    edits.remove_category(directory.db, load_tree(directory.db)[inner].parent)
     assert directory.paths() == ["Birds", "Nature", "Trees"]
     assert directory.id("Nature") == inner
 
@@ -58,14 +57,14 @@ def test_child_may_take_the_path_of_its_removed_parent(directory):
 @pytest.mark.parametrize(
     ("edit", "complaint"),
     [
-        (lambda db, id: curation.add_category(db, "nature/birds"), "exists already"),
-        (lambda db, id: curation.add_category(db, " / "), "needs a name"),
-        (lambda db, id: curation.rename_category(db, id("Birds"), "trees"), "Merge the two"),
-        (lambda db, id: curation.rename_category(db, id("Birds"), "x" * 201), "longer than"),
-        (lambda db, id: curation.move_category(db, id("Nature"), id("Birds")), "into itself"),
-        (lambda db, id: curation.merge_categories(db, id("Birds"), id("Birds")), "into itself"),
-        (lambda db, id: curation.remove_category(db, 99), "no category"),
-        (lambda db, id: curation.file_page(db, 999, id("Birds")), "no page"),
+        (lambda db, id: edits.add_category(db, "nature/birds"), "exists already"),
+        (lambda db, id: edits.add_category(db, " / "), "needs a name"),
+        (lambda db, id: edits.rename_category(db, id("Birds"), "trees"), "Merge the two"),
+        (lambda db, id: edits.rename_category(db, id("Birds"), "x" * 201), "longer than"),
+        (lambda db, id: edits.move_category(db, id("Nature"), id("Birds")), "into itself"),
+        (lambda db, id: edits.merge_categories(db, id("Birds"), id("Birds")), "into itself"),
+        (lambda db, id: edits.remove_category(db, 99), "no category"),
+        (lambda db, id: edits.file_page(db, 999, id("Birds")), "no page"),
     ],
 )
 def test_impossible_edit_is_refused_and_changes_nothing(directory, edit, complaint):
@@ -77,16 +76,14 @@ def test_impossible_edit_is_refused_and_changes_nothing(directory, edit, complai
 
 def test_latest_correction_overrules_a_seed_and_earlier_corrections(directory):
     seed = directory.ids["birds", 1000]
-    curation.file_page(directory.db, seed, None)
+    edits.file_page(directory.db, seed, None)
 
     def answers():
-        return [
-            (it.page.url, it.categories) for it in load_labels(directory.db, load_tree(directory.db)).answers
-        ]
+        return [(it.page.url, it.categories) for it in directory.trainer.labels().answers]
 
     assert answers() == [("http://birds.test/1000", ())]
-    curation.file_page(directory.db, seed, directory.id("Trees"))
-    taught = {example.page.url: example.categories for example in load_examples(directory.db)}
+    edits.file_page(directory.db, seed, directory.id("Trees"))
+    taught = {example.page.url: example.categories for example in directory.trainer.examples()}
     assert taught["http://birds.test/1000"] == (directory.id("Trees"),)
     assert answers() == [("http://birds.test/1000", (directory.id("Trees"),))]
 

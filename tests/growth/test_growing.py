@@ -1,8 +1,10 @@
 """Growth on a database, and inside a real crawl."""
 
-from crawler import curation
-from crawler.store.curation import load_evidence
-from crawler.store.settings import set_setting
+import pytest
+
+from crawler.directory import edits
+from crawler.store import state
+from crawler.store.categories import load_evidence
 from tests import corpus
 
 
@@ -75,7 +77,7 @@ def test_provisional_category_that_is_no_longer_called_for_is_withdrawn(director
 def test_an_edit_settles_a_provisional_category(directory):
     directory.add("stars")
     (id,) = directory.grow(final=False)
-    curation.rename_category(directory.db, id, "Night sky")
+    edits.rename_category(directory.db, id, "Night sky")
     directory.grow()
     assert directory.paths("grown") == ["Nature/Night sky"]
 
@@ -94,7 +96,7 @@ def test_later_runs_keep_ids_and_names(directory):
 def test_removed_category_does_not_come_back_even_with_more_pages(directory):
     directory.add("stars")
     (id,) = directory.grow()
-    curation.remove_category(directory.db, id)
+    edits.remove_category(directory.db, id)
     directory.add("stars", numbers=range(20, 70))
     directory.add("trains")
     directory.grow()
@@ -103,20 +105,21 @@ def test_removed_category_does_not_come_back_even_with_more_pages(directory):
 
 def test_growth_leaves_a_corrected_page_where_it_is(directory):
     directory.add("stars")
-    curation.file_page(directory.db, directory.ids["stars", 3], directory.id("Birds"))
+    edits.file_page(directory.db, directory.ids["stars", 3], directory.id("Birds"))
     assert directory.grow()
     assert directory.category_of("stars", 3) == "Nature/Birds"
 
 
 def test_pages_outside_the_sample_move_too(directory, monkeypatch):
-    monkeypatch.setattr("crawler.survey.SAMPLE", 60)
+    monkeypatch.setattr("crawler.models.survey.SAMPLE", 60)
     directory.add("stars", numbers=range(40))
     directory.grow()
     assert directory.where("stars") == set(directory.paths("grown"))
 
 
 def test_prtfidf_grows_by_its_own_thresholds(directory):
-    set_setting(directory.db, "method", "prtfidf")
+    state.METHOD.set(directory.db, "prtfidf")
+    state.outdate_models(directory.db)
     directory.add("stars")
     directory.grow()
     (path,) = directory.where("stars")
@@ -133,3 +136,28 @@ def test_crawl_from_bare_urls_grows_a_tree_unless_told_not_to(site, crawl):
     homes = [{listed[f"/{topic}/{number}"] for number in (1, 8, 15)} for topic in topics]
     assert [len(home) for home in homes] == [1, 1, 1]
     assert len(set.union(*homes)) == 3
+
+
+@pytest.mark.parametrize("step", ["models.fitted.Models.place", "models.trainer.save_model"])
+def test_growth_that_is_cut_short_leaves_no_trace(directory, monkeypatch, step):
+    directory.add("stars")
+    before = list(directory.db.conn.iterdump())
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(f"crawler.{step}", lambda *_: 1 / 0)
+        directory.grow()
+    assert list(directory.db.conn.iterdump()) == before
+    assert len(directory.grow()) == 1
+
+
+def test_growth_plans_again_if_the_tree_is_edited_meanwhile(directory, monkeypatch):
+    def fit_after_an_edit(examples, tree, real=directory.trainer.fit_model):
+        assert not directory.db.conn.in_transaction
+        monkeypatch.undo()
+        edits.rename_category(directory.db, directory.id("Nature"), "World")
+        return real(examples, tree)
+
+    directory.add("stars")
+    monkeypatch.setattr(directory.trainer, "fit_model", fit_after_an_edit)
+    directory.grow()
+    (path,) = directory.paths("grown")
+    assert directory.where("stars") == {path} and directory.trainer.current().tree.find(path)

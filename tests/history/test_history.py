@@ -9,10 +9,10 @@ from click.testing import CliRunner
 from parsel import Selector
 
 from classifier.errors import InputError
-from crawler.commands.history import history
-from crawler.history.reading import read_history
-from crawler.history.stays import find_stays
-from crawler.store.browsers import View
+from crawler.cli.commands.history import history
+from crawler.reports.history.reading import read_history
+from crawler.reports.history.stays import find_stays
+from crawler.store.browsers import PageView
 from tests import corpus
 
 NOON = datetime(2025, 3, 1, 12, tzinfo=UTC).timestamp()
@@ -95,7 +95,10 @@ def test_an_open_browser_is_read_and_left_as_it_was(tmp_path, browser, journal):
         browser(db)
         db.commit()
         before = {path: path.read_bytes() for path in tmp_path.iterdir()}
-        assert sorted(read_history(tmp_path / "History")) == [View(NOON, *CODE), View(NOON + 90, *FOOD)]
+        assert sorted(read_history(tmp_path / "History")) == [
+            PageView(NOON, *CODE),
+            PageView(NOON + 90, *FOOD),
+        ]
         assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
@@ -139,11 +142,11 @@ def test_a_bad_time_names_its_line(csv, stamp):
 
 def test_a_stay_ends_with_the_next_view_the_tab_or_idleness():
     views = [
-        View(0, *CODE, open_for=9_000),
-        View(30, *FOOD, open_for=5),
-        View(60, *CODE),
-        View(80, "chrome://newtab/", ""),
-        View(100, "https://ann:secret@example.org/1#top", ""),
+        PageView(0, *CODE, open_for=9_000),
+        PageView(30, *FOOD, open_for=5),
+        PageView(60, *CODE),
+        PageView(80, "chrome://newtab/", ""),
+        PageView(100, "https://ann:secret@example.org/1#top", ""),
     ]
     stays = find_stays(reversed(views), idle=600)
     assert [stay.seconds for stay in stays] == [30, 5, 20, 600]

@@ -5,48 +5,52 @@ import pytest
 
 from classifier.extract import read_html
 from classifier.page import Link
-from crawler import curation
-from crawler.filing import refile
-from crawler.frontier.queue import Frontier
-from crawler.growth import grow
-from crawler.judge import Judge
-from crawler.merging import merge
-from crawler.scope import Scope
-from crawler.sieve import Sieve
+from crawler.directory import edits
+from crawler.directory.merging import merge
+from crawler.engine.duplicates import Deduplicator
+from crawler.frontier.intake import Intake
+from crawler.frontier.ledger import Ledger
+from crawler.frontier.scope import Scope
+from crawler.frontier.traps import Traps
+from crawler.items import DUPLICATE, Visit
+from crawler.models.growth import grow
+from crawler.models.reclassify import reclassify
+from crawler.models.trainer import Trainer
 from crawler.store.categories import given_category, load_tree
 from crawler.store.database import open_database, transaction
-from crawler.store.pages import page_id
+from crawler.store.provenance import page_id
 from crawler.store.seeds import EXAMPLE, add_example, add_seed
-from crawler.store.visits import DUPLICATE, add_page
+from crawler.store.state import outdate_models
+from crawler.store.visits import add_page
 from crawler.urls import url_key
-from crawler.visit import Visit
 from tests import corpus
 
 TREE = {"birds": "Nature/Birds", "trees": "Nature/Trees", "trains": "Machines/Trains"}
 
 
 class File:
-    """A database that is filled through the crawl's own frontier and sieve, without the network."""
+    """A database that is filled through the crawl's own frontier and deduplicator, without the network."""
 
     def __init__(self, path, db):
         self.path, self.db = path, db
 
     def mark(self, url, state, reason=None, score=0.0, parent=None):
-        frontier = Frontier(self.db, Scope(), delay=0)
+        ledger = Ledger(self.db)
+        intake = Intake(ledger, Scope(), Traps({}, 0), 0, None)
         if parent:
-            frontier.intake.add_links(frontier.intake.add(parent), [Link(url, "see also")])
-        entry = frontier.intake.add(url)
-        entry.score = score
-        frontier.ledger.mark(entry, state, reason)
-        frontier.flush()
-        return entry
+            intake.add_links(intake.add(parent), [Link(url, "see also")])
+        candidate = intake.add(url)
+        candidate.score = score
+        ledger.mark(candidate, state, reason)
+        ledger.flush()
+        return candidate
 
     def store(self, url, html, canonical=None):
         visit = Visit(self.mark(url, "done"), url, page=read_html(html, url).page, canonical=canonical)
-        original = Sieve(self.db).admit(visit)
+        original = Deduplicator(self.db).admit(visit)
         visit.excluded = DUPLICATE if original else None
         add_page(self.db, visit, original)
-        return visit.entry.id
+        return visit.candidate.id
 
     def seed(self, tree):
         for topic, path in tree.items():
@@ -62,9 +66,9 @@ class File:
                 self.store(f"http://{topic}.test/{number}", corpus.page(topic, number))
 
     def grow(self):
-        judge = Judge.train(self.db)
-        refile(self.db, judge)
-        return grow(self.db, judge)
+        outdate_models(self.db)
+        reclassify(trainer := Trainer(self.db))
+        return grow(trainer)
 
     def id(self, path):
         return load_tree(self.db).find(path) if path else None
@@ -72,17 +76,17 @@ class File:
     def edit(self, verb, path="", other=""):
         match verb:
             case "add":
-                curation.add_category(self.db, path, other)
+                edits.add_category(self.db, path, other)
             case "rename":
-                curation.rename_category(self.db, self.id(path), other)
+                edits.rename_category(self.db, self.id(path), other)
             case "move":
-                curation.move_category(self.db, self.id(path), self.id(other))
+                edits.move_category(self.db, self.id(path), self.id(other))
             case "merge":
-                curation.merge_categories(self.db, self.id(path), self.id(other))
+                edits.merge_categories(self.db, self.id(path), self.id(other))
             case "remove":
-                curation.remove_category(self.db, self.id(path))
+                edits.remove_category(self.db, self.id(path))
             case "file":
-                curation.file_page(self.db, page_id(self.db, url_key(path)), self.id(other))
+                edits.file_page(self.db, page_id(self.db, url_key(path)), self.id(other))
 
     def query(self, sql, *parameters):
         return self.db.execute(sql, parameters).fetchall()

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from classifier.errors import InputError, WebgroveError
-from crawler import merging
+from crawler.directory import merging
 from crawler.store.database import open_database
 from tests import corpus
 from tests.conftest import COMMAND, Crawled
@@ -121,7 +121,7 @@ def test_a_kill_leaves_the_target_as_it_was(files, tmp_path):
 def test_an_edit_made_during_a_merge_is_not_overwritten(files, monkeypatch):
     target, source = files("target"), files("source")
     source.add("birds", [1])
-    monkeypatch.setattr(merging, "grow", lambda *_: target.edit("rename", "Birds", "Aves"))
+    monkeypatch.setattr(merging, "last_pass", lambda *_: target.edit("rename", "Birds", "Aves"))
     with pytest.raises(WebgroveError, match="edited meanwhile"):
         merging.merge([source.path], target.path)
     assert "Nature/Aves" in target.paths()

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from classifier.relevance.topic import Topic
+from crawler.directory.edits import keep_category
 from crawler.store.categories import given_category, load_tree
-from crawler.store.review import approve_category
 
 OWL = "http://birds.test/1"
 
@@ -169,9 +169,10 @@ def test_a_renamed_grown_category_takes_the_pages_of_all_files(workers, merged, 
 
 
 def test_an_approved_category_is_kept(workers, merged):
-    approve_category(workers[1].db, workers[1].id(workers[1].stars))
+    keep_category(workers[1].db, workers[1].id(workers[1].stars))
     result = merged(*workers)
-    sql = "select path, evidence from categories where origin = 'grown' and id in approved"
+    sql = "select path, evidence from categories join edits on categories.id = category_id"
+    sql += " where action = 'keep'"
     assert result.query(sql) == workers[1].query(sql) != []
 
 

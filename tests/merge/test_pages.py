@@ -2,13 +2,12 @@ import pytest
 
 from classifier.extract import read_html
 from classifier.page import Example
-from crawler.explanation import explain
-from crawler.frontier.intake import ELSEWHERE
-from crawler.merging import merge
-from crawler.scope import OUTSIDE
+from crawler.directory.explanation import explain
+from crawler.directory.merging import merge
+from crawler.items import DEAD, ELSEWHERE, OUTSIDE
 from crawler.store.examples import add_trained_examples, count_examples
-from crawler.store.revisits import DEAD, note_failure, retire
-from crawler.store.settings import get_setting, set_setting
+from crawler.store.revisits import note_failure, retire
+from crawler.store.state import HOSTS, METHOD, TEAM, WORKER
 from tests import corpus
 
 ONE, OTHER, THIRD = "http://one.test/owl", "http://other.test/owl", "http://third.test/owl"
@@ -93,8 +92,8 @@ def test_a_link_for_another_worker_takes_the_owners_row_or_waits(a, b, merged, o
         a.mark(url, "skipped", ELSEWHERE, score=0.4, parent=SEED)
     b.store(ONE, OWL)
     b.mark(OTHER, "skipped", "disallowed by robots.txt")
-    set_setting(a.db, "worker", "1/2")
-    set_setting(a.db, "team", "x")
+    WORKER.set(a.db, "1/2")
+    TEAM.set(a.db, "x")
     result = merged(*({"a": a, "b": b}[name] for name in order), into=into)
     assert [state(result, url) for url in (ONE, OTHER, THIRD)] == [
         ("done", None),
@@ -103,7 +102,7 @@ def test_a_link_for_another_worker_takes_the_owners_row_or_waits(a, b, merged, o
     ]
     assert [hop.url for hop in explain(result.db, ONE, lambda: None).chain] == [SEED, ONE]
     assert result.query("select count(*) from links") == [(3,)]
-    assert result.query("select name from settings where name in ('worker', 'team')") == []
+    assert WORKER.get(result.db) is TEAM.get(result.db) is None
 
 
 @pytest.mark.parametrize("order", [1, -1])
@@ -125,20 +124,20 @@ def test_a_link_keeps_its_best_score(a, b, merged):
 
 
 def test_hosts_are_united(a, b, merged):
-    set_setting(a.db, "hosts", ["one.test"])
-    set_setting(b.db, "hosts", ["other.test"])
+    HOSTS.set(a.db, ["one.test"])
+    HOSTS.set(b.db, ["other.test"])
     for url in OTHER, THIRD:
         a.mark(url, "skipped", OUTSIDE)
     result = merged(a, b)
-    assert get_setting(result.db, "hosts") == ["one.test", "other.test"]
+    assert HOSTS.get(result.db) == ["one.test", "other.test"]
     assert (state(result, OTHER), state(result, THIRD)) == (("waiting", None), ("skipped", OUTSIDE))
 
 
 def test_a_source_without_a_limit_on_hosts_does_not_lift_the_targets(a, b, merged):
-    set_setting(a.db, "hosts", ["one.test"])
-    set_setting(b.db, "hosts", [])
+    HOSTS.set(a.db, ["one.test"])
+    HOSTS.set(b.db, [])
     result = merged(b, into="a")
-    assert get_setting(result.db, "hosts") == ["one.test"]
+    assert HOSTS.get(result.db) == ["one.test"]
     assert len(result.conflicts) == 1
 
 
@@ -171,11 +170,11 @@ def test_trained_examples_and_the_method_are_kept(a, b, merged):
         add_trained_examples(
             file.db, [Example(page, (file.id("Trains"), file.id("Trees"))) for page in pages]
         )
-    set_setting(a.db, "method", "prtfidf")
-    set_setting(b.db, "method", "linear")
+    METHOD.set(a.db, "prtfidf")
+    METHOD.set(b.db, "linear")
     result = merged(a, b)
     assert count_examples(result.db) == 9 + 3
-    assert get_setting(result.db, "method") == "prtfidf"
+    assert METHOD.get(result.db) == "prtfidf"
     assert ["method" in it for it in result.conflicts] == [True]
 
 

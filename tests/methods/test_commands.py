@@ -10,11 +10,11 @@ from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
 from classifier.errors import InputError
+from classifier.features.weights import parse_weights
 from classifier.methods import DEFAULT_METHOD, METHODS
-from classifier.weights import parse_weights
+from crawler.directory.training import train as train_database
 from crawler.inputs.examples import read_examples
 from crawler.inputs.warc import read_warc
-from crawler.training import train_database
 from tests import corpus
 
 PATHS = {"birds": "Nature/Birds", "trees": "Nature/Trees", "trains": "Trains"}

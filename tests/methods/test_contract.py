@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from classifier.features.weights import parse_weights
 from classifier.methods import METHODS
 from classifier.model import Model
 from classifier.page import Example, Page
 from classifier.tree import CategoryTree
-from classifier.weights import parse_weights
 from tests import corpus
 
 pytestmark = [pytest.mark.parametrize("method", METHODS), pytest.mark.filterwarnings("error::RuntimeWarning")]

@@ -5,10 +5,10 @@ import sys
 
 import pytest
 
+from classifier.features.text import is_noise, stem, words
 from classifier.model import Model
 from classifier.page import Example, Page
 from classifier.tables import suggest_table
-from classifier.text import is_noise, stem, words
 from classifier.tree import CategoryTree
 from tests import corpus
 

@@ -5,12 +5,13 @@ import pytest
 
 from classifier.evaluation import evaluate
 from classifier.extract import read_html
-from classifier.methods.linear import ridge, training
+from classifier.features.ridge import Ridge
+from classifier.features.weights import parse_weights
+from classifier.methods.linear import blocks, training
 from classifier.methods.linear.views import View
 from classifier.model import Model
 from classifier.page import Example, Page
 from classifier.tree import CategoryTree
-from classifier.weights import parse_weights
 from tests import corpus
 
 
@@ -38,8 +39,8 @@ def test_confidence_comes_true_about_as_often_as_it_says():
 
 def test_solving_by_blocks_on_fewer_features_is_nearly_exact(monkeypatch):
     exact = measured(400)
-    monkeypatch.setattr(ridge, "EXACT", 100)
-    monkeypatch.setattr(ridge, "BLOCK", 120)
+    monkeypatch.setattr(blocks, "EXACT", 100)
+    monkeypatch.setattr(blocks, "BLOCK", 120)
     monkeypatch.setattr(training, "MAX_COEFFICIENTS", 0)
     monkeypatch.setattr(training, "MIN_FEATURES", 4000)
     by_blocks = measured(400)
@@ -50,9 +51,9 @@ def test_solving_by_blocks_on_fewer_features_is_nearly_exact(monkeypatch):
 def test_left_out_scores_equal_those_of_fitting_again():
     rows, targets = (np.random.default_rng(0).random(shape, np.float32) for shape in ((6, 4), (6, 2)))
     kernel, penalties = rows @ rows.T, np.linspace(0.2, 1, 6, dtype=np.float32)
-    inverted = ridge.inverse(kernel, penalties)
+    ridge = Ridge(kernel, penalties)
     again = kernel[0, 1:] @ np.linalg.solve(kernel[1:, 1:] + np.diag(penalties[1:]), targets[1:])
-    assert ridge.left_out(inverted, inverted @ targets, targets)[0] == pytest.approx(again, abs=1e-4)
+    assert ridge.held_out(ridge.duals(targets), targets)[0] == pytest.approx(again, abs=1e-4)
 
 
 def test_it_finds_out_which_section_tells_the_categories_apart():

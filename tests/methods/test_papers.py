@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from classifier.features import Bag
+from classifier.features.terms import Bag
+from classifier.features.vocabulary import look_up, section_bag
 from classifier.methods.ensemble import SectionEnsemble
 from classifier.methods.fusion import Bayes, Part, Similarity, expected_cross_entropy
 from classifier.methods.phrases import grams, well_grained
 from classifier.methods.prtfidf import Hierarchy, _thresholds
-from classifier.methods.vocabulary import look_up, section_bag
 from classifier.methods.voter import Voter, trust
 from classifier.model import Model
 from classifier.page import DEFAULT_WEIGHTS, Example, Page, Section
@@ -87,17 +87,17 @@ def test_thresholds_by_equations_3_13_and_3_14():
 
 def test_page_that_fits_badly_asks_for_depth_until_it_is_absorbed(examples, tree, page):
     method = Model.fit(examples, tree, method="prtfidf").method
-    placed = method.place(page("cooking"))
+    placed = method.place(*method.features([page("cooking")]))
     assert placed.expansion == "depth"
     new = tree.add(f"{tree.path(placed.category)}/Cooking")
-    method.absorb(page("cooking"), new, tree)
-    assert method.place(page("cooking", 5)).category == new
+    method.absorb(*method.features([page("cooking")]), new, tree)
+    assert method.place(*method.features([page("cooking", 5)])).category == new
 
 
 def test_page_like_a_parent_but_none_of_its_children_asks_for_breadth(examples, tree, page):
     own = [Example(page("money", n), (tree.find("Machines"),)) for n in range(5)]
     method = Model.fit(examples + own, tree, method="prtfidf").method
-    assert method.place(page("money", 0))[::3] == (tree.find("Machines"), "breadth")
+    assert method.place(*method.features([page("money", 0)]))[::3] == (tree.find("Machines"), "breadth")
 
 
 def test_expected_cross_entropy():
@@ -143,5 +143,6 @@ def test_ensemble_sums_trusted_votes_and_a_missing_section_casts_none():
 
     voters = {"text": voter([0.6, 0.4], [0.5, 1]), "title": voter([0.9, 0.1], [1, 0.5])}
     pages = [Page.from_text("owl", title="owl"), Page.from_text("owl")]
-    found = SectionEnsemble([1, 2], voters, DEFAULT_WEIGHTS).probabilities(pages)
+    ensemble = SectionEnsemble([1, 2], voters, DEFAULT_WEIGHTS)
+    found = ensemble.probabilities(ensemble.features(pages))
     assert found == pytest.approx(np.array([[1.2 / 1.65, 0.45 / 1.65], [0.3 / 0.7, 0.4 / 0.7]]))

@@ -5,12 +5,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from classifier.documents import read_document
-from classifier.duplicates import fingerprint, is_copy
 from classifier.errors import InputError
 from classifier.extract import read_html
-from classifier.junk import describe, junk_reason
+from classifier.extract.duplicates import fingerprint, is_copy
+from classifier.extract.junk import describe, junk_reason
 from classifier.page import Place, Section
-from crawler.seeds.listings import read_listing
+from crawler.inputs.seeds.listings import read_listing
 from tests.corpus import page, text
 
 URL = "http://a.test/birds/barn-owl"

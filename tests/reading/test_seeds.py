@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from classifier.errors import InputError
-from crawler.seeds import read_seeds
+from crawler.inputs.seeds import read_seeds
 
 CLEAN = "url,category\nhttps://a.test/x,Pták/Sova\nhttps://b.test/,Trees\n"
 EXPECTED = [("https://a.test/x", "Pták/Sova"), ("https://b.test/", "Trees")]

@@ -1,7 +1,7 @@
 import pytest
 
 from classifier.extract import read_html
-from classifier.listings import is_listing, listed_links
+from classifier.extract.listings import is_listing, listed_links
 from tests.corpus import text
 
 HEADLINES = [f"Owls of the northern marsh, part {n}" for n in range(8)]

@@ -4,16 +4,16 @@ import numpy as np
 import pytest
 
 from classifier.extract import read_html
-from classifier.features import TERMS
+from classifier.features.ridge import Ridge
+from classifier.features.terms import TERMS
 from classifier.page import Example, Link, Page, Place
-from classifier.relevance import threshold
-from classifier.relevance.compass import Compass
+from classifier.relevance import ON_TOPIC, threshold
 from classifier.relevance.labels import Labels
 from classifier.relevance.links import NAME, LinkModel, combined, gather, name_of
+from classifier.relevance.profile import TopicProfile
 from classifier.relevance.questions import choose_questions, expected_quality
-from classifier.relevance.ridge import Ridge
 from classifier.relevance.space import SLOTS
-from classifier.relevance.topic import ON_TOPIC, Topic
+from classifier.relevance.topic import Topic
 from classifier.tree import CategoryTree
 from tests import corpus
 
@@ -45,7 +45,7 @@ def fit(paths, count, crawled, table, answers=()):
 
 def accepted(topic, name):
     """The share of ten pages, half of which a crawl with that topic in it has seen."""
-    return sum(topic.relevance(page(name, n)) >= ON_TOPIC for n in range(95, 105)) / 10
+    return sum(topic.relevances([page(name, n)]).max() >= ON_TOPIC for n in range(95, 105)) / 10
 
 
 @pytest.mark.parametrize("count", [1, 3, 10])
@@ -136,7 +136,7 @@ def test_language_is_not_taken_for_topic(any_table):
 
 def test_the_common_words_of_a_rare_language_count_for_little(any_table):
     space = fit({"vögel": "Vögel"}, 9, {"geld": 12, "money": 150, "trains": 150}, any_table).space
-    german, english = space.rarity[TERMS.codes(["meistens", "usually"]) % SLOTS]
+    german, english = space.idf[TERMS.codes(["meistens", "usually"]) % SLOTS]
     assert german == pytest.approx(english, abs=0.3)
 
 
@@ -147,7 +147,7 @@ def test_examples_in_two_languages_admit_their_topic_in_both(any_table):
 
 
 def test_a_page_without_text_is_off_topic(any_table):
-    assert fit({"birds": "Birds"}, 3, {"birds": 30}, any_table).relevance(Page.from_text("")) < 0.05
+    assert fit({"birds": "Birds"}, 3, {"birds": 30}, any_table).relevances([Page.from_text("")]).max() < 0.05
 
 
 def test_saved_topic_judges_the_same(any_table):
@@ -159,7 +159,7 @@ def test_saved_topic_judges_the_same(any_table):
 def test_held_out_scores_are_those_of_a_fit_without_the_row():
     points = np.random.default_rng(0).normal(size=(12, 5)).astype(np.float32)
     kernel, usual, wanted = points @ points.T, np.full(12, 0.1, np.float32), np.float32([1, 1] + [0] * 10)
-    found = Ridge(kernel, usual).fit(wanted, np.array([0, 1]), np.float32([3, 0.1]))
+    found = Ridge(kernel, 1 / usual.astype(float)).reweighted(wanted, np.array([0, 1]), np.float32([3, 0.1]))
     weights = np.array([3] + [0.1] * 11)
     for row in range(12):
         rest = np.arange(12) != row
@@ -198,15 +198,15 @@ def test_expected_quality():
 def test_each_kind_of_evidence_raises_a_link(any_table):
     said, crawled = labels({"birds": "Birds"}, 3), pages({"birds": 10, "money": 10})
     space, examples = Topic.fit(said, crawled, any_table).space, [it.page for it in said.examples]
-    compass = Compass.of(space, examples, [said.name(1)], crawled, [1] * 10 + [0] * 10)
+    profile = TopicProfile.of(space, examples, [said.name(1)], crawled, [1] * 10 + [0] * 10)
 
     def score(
         url="http://a.test/1", anchor="more", context="", place=Place.PROSE, times=1, harvest=0, **page
     ):
         page = {"relevance": 0.5, "nearness": 0.2, "trail": 0} | page
-        one = gather([Link(url, anchor, context, place)], compass, out_of=9, **page)
+        one = gather([Link(url, anchor, context, place)], profile, out_of=9, **page)
         evidence = combined(one, one * (times - 1))
-        evidence[:, NAME] = compass.names([name_of(url, anchor)])
+        evidence[:, NAME] = profile.names([name_of(url, anchor)])
         return LinkModel().scores(evidence, harvest, [url])[0]
 
     better = [

@@ -8,11 +8,11 @@ import pytest
 from click.testing import CliRunner
 
 from classifier.errors import InputError
-from classifier.sites.site import TOP_PAGES, Site, SitePage, site_of, survey
-from classifier.sites.usefulness import Bins, Labelled, counts, curve, validate
-from crawler.commands.sites import sites
-from crawler.sites.inputs import read_labels, read_queries
-from crawler.sites.subjects import read_subject
+from classifier.reports.sites.site import TOP_PAGES, Site, SitePage, site_of, survey
+from classifier.reports.sites.usefulness import Bins, Labelled, counts, curve, validate
+from crawler.cli.commands.sites import sites
+from crawler.reports.sites.inputs import read_labels, read_queries
+from crawler.reports.sites.subjects import read_subject
 from crawler.store.categories import given_category, load_tree
 from crawler.store.database import open_database, transaction
 from crawler.urls import host_of, url_key

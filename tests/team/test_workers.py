@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from crawler.team.place import Place
+from crawler.engine.workers.shard import Shard
 from tests.conftest import COMMAND, Crawled, wait_until
 from tests.corpus import page
 
@@ -51,7 +51,7 @@ class Team:
 
     def __init__(self, sites, redis, seed_file, folder):
         hosts = [f"127.0.0.{n}" for n in range(1, 9)]
-        self.sites = [sites(host=next(filter(Place(n, 2).owns, hosts))) for n in (1, 2)]
+        self.sites = [sites(host=next(filter(Shard(n, 2).owns, hosts))) for n in (1, 2)]
         for n in range(PAGES):
             links = [self.url((n + step) % PAGES) for step in (1, 3, 7)]
             self.sites[n % 2].add(f"/{n}", page("birds" if n % 4 < 2 else "stars", n, links))

@@ -4,12 +4,12 @@ from collections import Counter
 
 import numpy as np
 
-from classifier.codes import Floats
-from classifier.embedding import Table
-from classifier.features import Bag, section_words, terms
+from classifier.features.codes import Floats
+from classifier.features.terms import Bag, section_words, terms
+from classifier.features.vocabulary import by_word, look_up
 from classifier.methods.linear.views import PIECES, View, meanings, tagged
-from classifier.methods.vocabulary import by_word, look_up
 from classifier.page import Page, Section
+from classifier.tables.embedding import Table
 
 _WORDY = (View.TEXT, View.TITLE, View.HEADINGS, View.ANCHORS)
 

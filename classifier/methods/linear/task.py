@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from classifier.codes import Floats
+from classifier.features.codes import Floats
 from classifier.methods.base import Truth
 from classifier.methods.calibration import UNTEMPERED, Calibration, calibrate, tempering
 from classifier.tree import CategoryTree

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.optimize import minimize
 
-from classifier.codes import Floats
-from classifier.features import Bag
-from classifier.methods.linear.ridge import gram, inverse, left_out
-from classifier.methods.linear.space import Space
+from classifier.features.codes import Floats
+from classifier.features.ridge import Ridge, gram
+from classifier.features.terms import Bag
 from classifier.methods.linear.task import Task
+from classifier.methods.linear.vectorizer import Vectorizer
 from classifier.methods.linear.views import MEANINGS, VIEW_MASK, View
 
 SPREAD = 0.9  # of a share's logarithm around the usual one; more follows chance in a few examples
@@ -23,10 +23,14 @@ def tuned_shares(bags: Sequence[Bag], meanings: Floats, task: Task, usual: Float
 
     def objective(departures: Floats) -> tuple[float, Floats]:
         shares = (usual * np.exp(SPREAD * departures)).astype(np.float32)
-        inverted = inverse((shares @ kernels).reshape(count, count), task.penalties)
-        duals, diagonal = inverted @ task.targets, np.diag(inverted)[:, None]
-        *_, loss, slopes = task.calibrate(left_out(inverted, duals, task.targets))
-        # The chain rule through `left_out`, given that d(inverted) = -inverted @ d(kernel) @ inverted.
+        ridge = Ridge((shares @ kernels).reshape(count, count), task.penalties)
+        duals, inverted, diagonal = (
+            ridge.duals(task.targets),
+            ridge.inverse,
+            ridge.inverse.diagonal()[:, None],
+        )
+        *_, loss, slopes = task.calibrate(ridge.held_out(duals, task.targets))
+        # The chain rule through `held_out`, given that d(inverted) = -inverted @ d(kernel) @ inverted.
         by_diagonal = (slopes * duals / diagonal**2).sum(axis=1)
         by_kernel = inverted @ (slopes / diagonal) @ duals.T - (inverted * by_diagonal) @ inverted
         gradient = SPREAD * shares * (kernels @ by_kernel.ravel()) + departures
@@ -43,10 +47,10 @@ def tuned_shares(bags: Sequence[Bag], meanings: Floats, task: Task, usual: Float
 
 def _kernels(bags: Sequence[Bag], meanings: Floats) -> Floats:
     """For each view, the likeness of every pair of pages, flattened."""
-    space = Space.of(bags)
-    columns = space.sparse(bags, np.ones(len(View), np.float32)).tocsc()
+    vectorizer = Vectorizer.of(bags)
+    columns = vectorizer.sparse(bags, np.ones(len(View), np.float32)).tocsc()
     kernels = [
-        gram(columns[:, space.ids & VIEW_MASK == view].tocsr()) for view in View if view not in MEANINGS
+        gram(columns[:, vectorizer.ids & VIEW_MASK == view].tocsr()) for view in View if view not in MEANINGS
     ]
     kernels += [vectors @ vectors.T for vectors in meanings.swapaxes(0, 1)]
     return np.stack(kernels).reshape(len(View), -1)

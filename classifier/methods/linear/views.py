@@ -8,13 +8,13 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from classifier.codes import Codebook, Floats, Ids
-from classifier.embedding import Table
-from classifier.features import Bag, terms, vectors
-from classifier.methods.vocabulary import NO_IDS, joined
+from classifier.features.codes import Codebook, Floats, Ids
+from classifier.features.terms import Bag, terms, vectors
+from classifier.features.text import STOP_WORDS, is_unspaced, words
+from classifier.features.vocabulary import NO_IDS, joined
 from classifier.page import DEFAULT_WEIGHTS, Page, Section
 from classifier.tables import familiarity
-from classifier.text import STOP_WORDS, is_unspaced, words
+from classifier.tables.embedding import Table
 
 MAX_TERMS = 2_000  # of one section; later ones cost time and change next to nothing
 OPENING = 300  # characters that say what a page is, as a search result would

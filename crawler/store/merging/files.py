@@ -7,17 +7,17 @@ from pathlib import Path
 
 from classifier.errors import InputError
 from crawler.store.database import (
-    APPLICATION_ID,
-    BUSY_SECONDS,
     Database,
     StoreError,
+    check_format,
+    connect,
     explained,
     memory_database,
     open_database,
 )
 from crawler.store.frontier import last_id
 from crawler.store.migrations import STEPS, migrations
-from crawler.store.settings import get_setting
+from crawler.store.state import REVISION
 
 CACHE_KB = 128_000  # of the draft: more keeps a larger index of URLs in memory
 
@@ -27,13 +27,11 @@ def open_source(path: Path) -> Iterator[Database]:
     """Open a file so that it cannot change. Unlike `open_database`, this never migrates it."""
     if not path.is_file():
         raise InputError(f"{path} does not exist. Name the files of the crawls to merge.")
-    with explained(path), closing(_connect(_read_only(path))) as db:
-        if db.execute("pragma application_id").fetchone()[0] != APPLICATION_ID:
-            raise InputError(f"{path} is not a webgrove database, and was left alone. Name another file.")
-        applied = {step.name for step in migrations.applied(db)}
-        if applied.difference(STEPS):
-            raise InputError(f"{path} was written by a newer webgrove. Upgrade webgrove to merge it.")
-        if len(applied) < len(STEPS):
+    with explained(path), closing(connect(_read_only(path), uri=True)) as db:
+        check_format(db, path)
+        if not db.table_names():
+            raise InputError(f"{path} is not a webgrove database, but empty. Name another file.")
+        if len(migrations.applied(db)) < len(STEPS):
             raise InputError(f"{path} is from an older webgrove. `webgrove status --db {path}` updates it.")
         yield db
 
@@ -65,7 +63,7 @@ def drafting(target: Path) -> Iterator[Database]:
     with ExitStack() as stack, explained(target):
         db = stack.enter_context(open_database(target, exclusive=True)) if target.exists() else None
         # A database without a name is a temporary file, which not even a kill leaves behind.
-        draft = stack.enter_context(closing(_connect("")))
+        draft = stack.enter_context(closing(connect("", uri=True)))
         (db or stack.enter_context(closing(memory_database()))).conn.backup(draft.conn)
         draft.execute(f"pragma cache_size = -{CACHE_KB}")
         state = _state(draft)
@@ -79,12 +77,7 @@ def drafting(target: Path) -> Iterator[Database]:
 
 def _state(db: Database) -> tuple[int, ...]:
     """What moves when somebody edits, reviews or crawls."""
-    return get_setting(db, "edits", 0), db.table("approved").count, last_id(db)
-
-
-def _connect(uri: str) -> Database:
-    connection = sqlite3.connect(uri, timeout=BUSY_SECONDS, isolation_level=None, uri=True)
-    return Database(connection, execute_plugins=False)
+    return REVISION.get(db), db.table("edits").count, last_id(db)
 
 
 def _read_only(path: Path) -> str:

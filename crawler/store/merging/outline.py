@@ -1,58 +1,79 @@
 """A file's tree, with what the user did to it, in terms that other files share.
 
-Ids differ from file to file, so categories are matched by keys: a given path, or else an identity
-(see the `identities` table), which starts with a slash as no given path does.
+Ids differ from file to file, so categories are matched by keys: a given path, or else an identity.
+That is a slash, as no given path starts with one, and the evidence or path that it had before any edit.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from classifier.tree import CategoryTree
 from crawler.store.categories import load_tree
 from crawler.store.database import Database
+from crawler.store.edit_log import Action, Edit, load_edits
 from crawler.store.seeds import UNNAMED
-
-NAME, PARENT, HEIR, KEPT = "name", "parent", "heir", "kept"
 
 
 @dataclass(frozen=True, slots=True)
 class Outline:
     tree: CategoryTree
-    ids: dict[str, int | None]  # the category that each key now means; None if it was removed
-    absorbed: set[str]  # the keys of categories that were merged into others
-    keys: dict[int, list[str]]  # each category's other keys, its own
-    edits: defaultdict[int, set[str]]  # the aspects of each category that the user chose
-    approved: set[int]
-    corrected: set[int]  # categories in which the user filed pages
-    evidence: dict[int, str | None]
+    ids: dict[str, int | None] = field(default_factory=dict)  # what each key now means; None if removed
+    absorbed: set[str] = field(default_factory=set)  # the keys of categories that were merged into others
+    passing: set[str] = field(default_factory=set)  # the identities that the next edit may change
+    # What the user did to each category. A merge counts for its heir, and a filing for its destination.
+    edits: defaultdict[int, set[Action]] = field(default_factory=lambda: defaultdict(set))
+    evidence: dict[int, str | None] = field(default_factory=dict)
+
+    def keys(self, id: int) -> list[str]:
+        """A category's own."""
+        return [key for key, meant in self.ids.items() if meant == id and key not in self.absorbed]
 
     def wanted(self) -> set[int]:
         """Every category but the grown ones that the user has had nothing to do with."""
-        chosen = {*(id for id, edits in self.edits.items() if edits), *self.approved, *self.corrected}
-        ends = (it.id for it in self.tree if it.origin == "given" or it.description or it.id in chosen)
+        ends = (it.id for it in self.tree if it.origin == "given" or it.description or self.edits[it.id])
         return {id for end in ends for id in self.tree.lineage(end)}
+
+    def identify(self, id: int, evidence: str | None, path: str) -> list[str]:
+        """Give an identity to a category that has no key."""
+        if self.keys(id):
+            return []
+        self.ids[key := f"/{evidence or path}".casefold()] = id
+        self.absorbed.discard(key)
+        return [key]
+
+    def replay(self, edit: Edit) -> None:
+        id, keys = edit.category_id, [key.casefold() for key in edit.keys]
+        self.ids.update(dict.fromkeys(keys, id))
+        if edit.action is Action.RESTORE:
+            self.absorbed.difference_update(keys)
+        if id and edit.before:
+            self.identify(id, edit.before["evidence"], edit.before["path"])
+        if edit.action in (Action.MERGE, Action.REMOVE):
+            self._end(edit, [key for key, meant in self.ids.items() if meant == id] if id else keys)
+        elif id and edit.action not in (Action.ADD, Action.DESCRIBE, Action.MATCH):
+            self.edits[id].add(edit.action)
+
+    def _end(self, edit: Edit, keys: list[str]) -> None:
+        self.ids.update(dict.fromkeys(keys, edit.target_id))
+        if edit.target_id:
+            self.absorbed.update(keys)
+            self.edits[edit.target_id].add(Action.MERGE)
+        if Action.MOVE in self.edits[edit.category_id or 0]:  # its children went along, and now stand alone
+            for child in edit.before["children"]:
+                self.edits[child].add(Action.MOVE)
 
 
 def load_outline(db: Database) -> Outline:
-    tree = load_tree(db)
-    stored = db.execute("select path, category_id from given_paths union all select * from identities")
-    ids = {key.casefold(): id if id in tree else None for key, id in stored}
-    absorbed = {key.casefold() for (key,) in db.execute("select key from absorbed")}
-    keys, edits = defaultdict(list), defaultdict(set)
-    for key, id in ids.items():
-        if id and key not in absorbed:
-            keys[id].append(key)
-    evidence = dict(db.execute("select id, evidence from categories"))
-    for id in sorted(evidence.keys() - keys.keys()):
-        key = f"/{evidence[id] or tree.path(id)}".casefold()
-        ids[key], keys[id] = id, [key]
-        absorbed.discard(key)
-    for id, aspect in db.execute("select category_id, aspect from edited"):
-        edits[id].add(aspect)
-    approved = {id for (id,) in db.execute("select category_id from approved")}
-    corrected = {id for (id,) in db.execute("select category_id from examples where origin = 'correction'")}
-    return Outline(tree, ids, absorbed, dict(keys), edits, approved, corrected, evidence)
+    outline = Outline(tree := load_tree(db), evidence=dict(db.execute("select id, evidence from categories")))
+    for edit in load_edits(db):
+        outline.replay(edit)
+    outline.ids.update(db.execute("select path, category_id from given_paths"))
+    outline.ids.update({key: None for key, id in outline.ids.items() if id not in tree})
+    for id, evidence in outline.evidence.items():
+        outline.passing.update(outline.identify(id, evidence, tree.path(id)))
+    for (id,) in db.execute("select category_id from examples where origin = 'correction' and category_id"):
+        outline.edits[id].add(Action.FILE)
+    return outline
 
 
 def hallmarks(db: Database) -> set[str | int]:
@@ -69,26 +90,5 @@ def hallmarks(db: Database) -> set[str | int]:
     return {path.casefold() for (path,) in paths} | {key for (key,) in bare}
 
 
-def add_key(db: Database, key: str, id: int | None, *, absorbed: bool = False) -> None:
-    """Say what a key means here, unless it has a meaning already."""
-    table = "identities" if key.startswith("/") else "given_paths"
-    db.execute(f"insert or ignore into {table} values (?, ?)", [key, id])
-    if absorbed:
-        db.execute("insert or ignore into absorbed values (?)", [key])
-
-
-def pass_identities(db: Database, id: int, heir: int) -> None:
-    db.execute("insert or ignore into absorbed select identity from identities where category_id = ?", [id])
-    db.execute("update identities set category_id = ? where category_id = ?", [heir, id])
-
-
-def add_edits(db: Database, id: int, aspects: Iterable[str]) -> None:
-    db.conn.executemany("insert or ignore into edited values (?, ?)", ((id, it) for it in aspects))
-
-
-def forget_edit(db: Database, id: int, aspect: str) -> None:
-    db.execute("delete from edited where category_id = ? and aspect = ?", [id, aspect])
-
-
-def make_given(db: Database, id: int) -> None:
-    db.execute("update categories set origin = 'given' where id = ? and origin != 'given'", [id])
+def add_given_path(db: Database, path: str, id: int | None) -> None:
+    db.table("given_paths").insert({"path": path, "category_id": id}, ignore=True)

@@ -4,11 +4,9 @@ import json
 from collections import defaultdict
 from typing import NamedTuple
 
-from classifier.page import EXTRACTED, Page
+from classifier.page import EXTRACTED
+from crawler.items import DEAD, DUPLICATE, NOINDEX
 from crawler.store.database import Database
-from crawler.store.revisits import DEAD
-from crawler.store.visits import DUPLICATE
-from crawler.visit import NOINDEX
 
 _SECTIONS = ", ".join(EXTRACTED)
 
@@ -105,14 +103,6 @@ def copy_fingerprints(db: Database) -> list[Suspect]:
     ):
         bands[id, key].add(band)
     return [Suspect(id, key, found) for (id, key), found in bands.items()]
-
-
-def page_as_stored(db: Database, id: int) -> Page:
-    """With the blocks that its host was only later seen to repeat, as when its fingerprint was taken."""
-    columns = ", ".join(f"sections.{section}" for section in EXTRACTED)
-    sql = f"select url, {columns} from pages join sections on page_id = id where id = ?"
-    url, *texts = db.execute(sql, [id]).fetchone()
-    return Page.build(url, dict(zip(EXTRACTED, texts, strict=True)))
 
 
 def mark_duplicate(db: Database, id: int, original: int | None) -> None:

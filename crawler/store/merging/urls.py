@@ -3,9 +3,10 @@
 import json
 from collections.abc import Callable
 
-from crawler.frontier.intake import ELSEWHERE
-from crawler.scope import OUTSIDE
+from crawler.items import ELSEWHERE, OUTSIDE, SEED_SCORE
 from crawler.store.database import Database
+from crawler.store.frontier import with_hops
+from crawler.store.state import TEAM, WORKER
 
 _COPIED = "url, state, reason, score, redirects, attempts, family, evidence"
 _OURS = "(select ours from url_ids where theirs = {})"
@@ -30,7 +31,7 @@ def copy_urls(db: Database) -> None:
             ours.id is null or (
                 {_progress("theirs", "source")}, iif(theirs.state in ('waiting', 'pruned'), theirs.score, 0)
             ) > ({_progress("ours", "main")}, ours.score) as is_better,
-            ours.parent_id is null and ours.score <= 1 as is_orphan
+            ours.parent_id is null and ours.score < {SEED_SCORE} as is_orphan
         from source.frontier theirs left join main.frontier ours using (key)""",
         {"elsewhere": ELSEWHERE},
     )
@@ -71,17 +72,15 @@ def release(db: Database, is_within_hosts: Callable[[str, str], bool]) -> None:
 
 def break_redirect_loops(db: Database) -> None:
     """Two crawls may have seen a redirect go opposite ways. Such URLs are asked for again."""
+    hops = with_hops("select id, target_id from frontier where target_id not null")
     db.execute(
-        """update frontier set state = 'waiting', reason = null, target_id = null where id in (
-            with recursive hops (start, id) as (
-                select id, target_id from frontier where target_id not null
-                union select start, target_id from hops join frontier using (id) where target_id not null
-            ) select start from hops where start = id
-        )"""
+        f"""update frontier set state = 'waiting', reason = null, target_id = null
+        where id in ({hops} select start from hops where start = id)"""
     )
 
 
 def leave_team(db: Database) -> None:
     """A worker's file that is merged into becomes an ordinary one. Its unsent links wait in its frontier."""
-    db.execute("delete from settings where name in ('worker', 'team')")
+    WORKER.set(db, None)
+    TEAM.set(db, None)
     db.execute("delete from outbox")

@@ -1,0 +1,142 @@
+"""From HTML to sections and links, in one pass over the tree."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+from ada_url import join_url
+from lxml import etree
+
+from classifier.extract.head import prompt_refresh, read_head
+from classifier.extract.markup import parse
+from classifier.extract.menus import menus
+from classifier.page import Link, Page, Place, Section
+
+MAX_LINKS = 10_000
+CONTEXT = 70  # characters kept on either side of a link
+PROSE = 25  # of them, with which a link stands in prose and not in a list
+MAX_ANCHOR = 200
+MAX_TITLE = 300
+
+# The marks that flatten.xsl leaves.
+_BLOCK, _LINK, _FIELD, _LINK_END = "\ufdd0", "\ufdd7", "\ufdd8", "\ufdd9"
+_SPANS = {
+    Section.H1: re.compile("\ufdd1([^\ufdd1\ufdd2]{0,1000})"),
+    Section.HEADINGS: re.compile("\ufdd3([^\ufdd3\ufdd4]{0,1000})"),
+    Section.EMPHASIS: re.compile("\ufdd5([^\ufdd0\ufdd5\ufdd6]*)"),
+}
+_INLINE_MARKS = "\ufdd1\ufdd2\ufdd3\ufdd4\ufdd5\ufdd6\ufdd7\ufdd8\ufdd9"
+_MARKS = re.compile("[\ufdd0-\ufdd9]")
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A page, with what its markup asks of a crawler."""
+
+    page: Page
+    robots: str = ""  # the directives of its meta tags, one tag a line
+    canonical: str | None = None
+    refresh: str | None = None  # where a prompt meta refresh leads
+    has_password_field: bool = False
+
+
+def read_html(html: str, url: str = "", agent: str = "webgrove") -> Document:
+    """Read a page as a browser would show it, leaving navigation out of its text but not of its links."""
+    root = parse(html)
+    head = read_head(root, agent)
+    base = (head.base and _resolve(url, head.base)) or url
+    navigation = menus(root)
+    sections, links = _read_body(root, navigation, "webgrove-menu")
+    if navigation and not sections[Section.BODY]:  # an unclosed <nav>, or a wrapper that is called "menu"
+        sections, links = _read_body(root, navigation, "div")
+    sections[Section.TITLE] = _tidy(head.title)[:MAX_TITLE]
+    sections[Section.DESCRIPTION], sections[Section.KEYWORDS] = _tidy(head.description), _tidy(head.keywords)
+    resolved = {href: _resolve(base, href) for href in {link[0] for link in links}} if url else {}
+    absolute = [Link(to, *rest) for href, *rest in links if (to := resolved.get(href))]  # type: ignore[arg-type]
+    return Document(
+        Page.build(url, sections, tuple(absolute)),
+        head.robots,
+        _resolve(base, head.canonical) if head.canonical else None,
+        prompt_refresh(head, base),
+        head.has_password_field,
+    )
+
+
+@cache
+def _flatten() -> etree.XSLT:
+    stylesheet = etree.XML(files(__package__).joinpath("flatten.xsl").read_bytes())
+    return etree.XSLT(stylesheet)
+
+
+_RawLink = tuple[str, str, str, Place, bool]
+
+
+def _read_body(
+    root: etree._Element, navigation: list[etree._Element], menu_tag: str
+) -> tuple[dict[Section, str], list[_RawLink]]:
+    for element in navigation:
+        element.tag = menu_tag
+    first, *parts = str(_flatten()(root)).split(_LINK)
+    cells = [found for part in parts if len(found := part.split(_FIELD, 4)) == 5]
+    # Menu links leave nothing in the text. The others keep their marks, to show where they stand.
+    pieces = [text.partition(_LINK_END)[2] if kind == "menu" else _LINK + text for kind, *_, text in cells]
+    text = _tidy(first + "".join(pieces))
+    sections = {section: _lines(_plain("\n".join(span.findall(text)))) for section, span in _SPANS.items()}
+    sections[Section.BODY] = "\n".join(filter(None, map(str.strip, _plain(text).split(_BLOCK))))
+    links = _read_links(cells[:MAX_LINKS], text)
+    sections[Section.ANCHORS] = "\n".join(
+        [link[1] for link in links if link[0] and link[1] and link[3] != Place.NAVIGATION]
+    )
+    return sections, [link for link in links if link[0] and link[0][0] != "#"]
+
+
+def _read_links(cells: list[list[str]], text: str) -> list[_RawLink]:
+    """`text` has a mark at the start of each link that is not in a menu."""
+    links, start = [], -1
+    for kind, href, rel, label, rest in cells:
+        anchor = rest.partition(_LINK_END)[0]
+        anchor = _tidy(anchor if anchor.isascii() else _MARKS.sub(_space_for_block, anchor)) or _tidy(label)
+        place, context = Place.NAVIGATION, ""
+        if kind != "menu":
+            start = text.find(_LINK, start + 1)
+            end = text.find(_LINK_END, start, start + 10 * MAX_ANCHOR) + 1 or start
+            before = text[max(start - CONTEXT, 0) : start].rpartition(_BLOCK)[2]
+            after = text[end : end + CONTEXT].partition(_BLOCK)[0]
+            place = Place.PROSE if len(before) + len(after) >= PROSE or kind == "frame" else Place.LIST
+            if place is Place.PROSE:
+                context = _MARKS.sub("", f"{before} {after}")
+        links.append((href.strip(), anchor[:MAX_ANCHOR], context, place, bool(rel) and _is_nofollow(rel)))
+    return links
+
+
+def _is_nofollow(rel: str) -> bool:
+    return not {"nofollow", "ugc", "sponsored"}.isdisjoint(rel.lower().replace(",", " ").split())
+
+
+def _resolve(base: str, href: str) -> str | None:
+    try:
+        return join_url(base, href).partition("#")[0]
+    except ValueError:
+        return None
+
+
+def _space_for_block(mark: re.Match[str]) -> str:
+    return " " if mark[0] == _BLOCK else ""
+
+
+def _plain(text: str) -> str:
+    """The text without its marks, but for those between blocks."""
+    for mark in _INLINE_MARKS:
+        text = text.replace(mark, "")
+    while "  " in text:
+        text = text.replace("  ", " ")
+    return text
+
+
+def _lines(text: str) -> str:
+    return "\n".join(filter(None, map(_tidy, text.replace(_BLOCK, " ").split("\n"))))
+
+
+def _tidy(text: str) -> str:
+    return " ".join(text.split())

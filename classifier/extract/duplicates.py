@@ -1,0 +1,41 @@
+"""Recognising one article under several addresses, with or without small changes."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from classifier.features.terms import terms
+from classifier.page import Page, Section
+
+SHINGLE = 3  # terms in a row
+MIN_SHINGLES = 12  # shorter texts are alike by chance
+BANDS = 8
+SHARED_BANDS = 3  # that make a page worth comparing in full
+SAME = 0.75  # the share of shingles that two copies have in common
+IDENTICAL = 0.97
+
+
+def shingles(page: Page) -> NDArray[np.int64]:
+    """Hashes of the body's runs of terms, in no order."""
+    ids = terms(page, Section.BODY).astype(np.int64)
+    count = max(len(ids) - SHINGLE + 1, 0)
+    hashes = np.zeros(count, np.int64)
+    for offset in range(SHINGLE):
+        hashes = (hashes + ids[offset : offset + count]) * 0x2545F4914F6CDD1D
+    return hashes
+
+
+def fingerprint(page: Page) -> list[int]:
+    """The smallest hashes of a page (a bottom-k MinHash). Near-duplicates share most of theirs."""
+    hashes = np.unique(shingles(page))
+    return hashes[:BANDS].tolist() if len(hashes) >= MIN_SHINGLES else []
+
+
+def is_copy(page: Page, other: Page) -> bool:
+    """Whether the two say the same. Within a host the titles must agree too, since templates look alike."""
+    ours, theirs = np.unique(shingles(page)), np.unique(shingles(other))
+    shared = len(np.intersect1d(ours, theirs, assume_unique=True))
+    overlap = shared / max(len(ours) + len(theirs) - shared, 1)
+    if overlap >= IDENTICAL or page.host != other.host:
+        return overlap >= SAME
+    one, another = (set(terms(it, Section.TITLE).tolist()) for it in (page, other))
+    return overlap >= SAME and (one <= another or another <= one)

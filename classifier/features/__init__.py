@@ -1,0 +1,1 @@
+"""From text to numbers: words, terms, TF-IDF and ridge regression."""

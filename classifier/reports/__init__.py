@@ -1,0 +1,1 @@
+"""The models behind the three reports: bots, browsing history and sites."""

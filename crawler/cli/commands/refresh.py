@@ -1,0 +1,45 @@
+"""`refresh`: revisit the listed pages."""
+
+from collections import Counter
+from pathlib import Path
+
+import click
+
+import crawler
+from crawler.cli.commands.common import db_option, json_option
+from crawler.cli.console import say, show, show_json
+from crawler.engine.options import Number
+from crawler.messages import with_progress
+
+
+@click.command()
+@click.option("--category", default="", metavar="PATH", help="Only this and what is below it.")
+@click.option("--hosts", help="Only these hosts and their subdomains.  [default: as in the last crawl]")
+@click.option("--delay", type=Number(0), default=1.0, help="Least seconds between requests to a host.")
+@click.option("--retire-after", type=click.IntRange(1), default=3, help="Failed refreshes in a row.")
+@db_option
+@json_option
+def refresh(
+    category: str, hosts: str | None, delay: float, retire_after: int, db: Path, as_json: bool
+) -> None:
+    """Revisit the listed pages: update those that changed, retire dead links and queue new ones."""
+    from crawler.cli.crawling import crawling
+
+    tally: Counter[str] = Counter()
+    findings = crawler.Directory(db).refresh(category, hosts=hosts, delay=delay, retire_after=retire_after)
+    with crawling():
+        for finding in with_progress(findings, "Pages revisited"):
+            tally[finding.status] += 1
+            if as_json:
+                show_json([finding._asdict()])
+            elif finding.status != "unchanged":
+                show(
+                    f"{finding.status:<9} {finding.url}" + (f"  ({finding.detail})" if finding.detail else "")
+                )
+    if tally:
+        say(f"Done: {', '.join(f'{count:,} {status}' for status, count in tally.most_common())}.")
+    if tally["new"]:
+        say("The next `webgrove crawl` fetches the new links.")
+
+
+COMMANDS = [refresh]

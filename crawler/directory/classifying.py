@@ -1,0 +1,81 @@
+"""Judging pages that are not part of the crawl."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from itertools import islice
+from os import PathLike, fspath
+from pathlib import Path
+
+from classifier.extract.boilerplate import without_blocks
+from classifier.features.terms import bag
+from classifier.page import EXTRACTED, Page
+from crawler.inputs.anything import locate, read_path
+from crawler.inputs.reading import Fault, Reading
+from crawler.messages import counted
+from crawler.models.fitted import Models
+from crawler.models.trainer import Trainer
+from crawler.store.pages import repeated_blocks
+
+logger = logging.getLogger(__name__)
+
+BATCH = 32
+FEW_TERMS = 50  # different ones, below which Nachtnebl's classifier warns too
+
+
+@dataclass(frozen=True)
+class Classification:
+    input: str
+    id: str | int | None = None  # of a line of JSON
+    url: str | None = None
+    title: str | None = None
+    category: str | None = None  # None if the page is off topic, or there is none
+    confidence: float | None = None
+    relevance: float | None = None
+    terms: list[str] | None = None  # those that decided, if they were asked for
+    error: str | None = None  # why there is no page
+    fault: Fault | None = None
+
+
+def classify(
+    trainer: Trainer, inputs: Sequence[str | PathLike[str] | Page], *, best: bool, terms: bool, delay: float
+) -> Iterator[Classification]:
+    """Each page is judged as a crawl would see it, without the blocks that its host is known to repeat."""
+    places = [it if isinstance(it, Page) else locate(fspath(it)) for it in inputs]
+    models, template = trainer.current(), lru_cache(1_000)(partial(repeated_blocks, trainer.db))
+    readings = _read(places, delay)
+    while batch := list(islice(readings, BATCH)):
+        pages = [it.page and without_blocks(it.page, template(it.page.host)) for it in batch]
+        filings = iter(models.classify([page for page in pages if page], best))
+        for reading, page in zip(batch, pages, strict=True):
+            id = given if isinstance(given := reading.fields.get("id"), str | int) else None
+            if page is None:
+                yield Classification(reading.source, id, error=reading.reason, fault=reading.fault)
+                continue
+            category, confidence, relevance = next(filings)
+            path = models.tree.path(category) if category else None
+            found = page.url or None, page.title or None, path, round(confidence, 4), round(relevance, 4)
+            yield Classification(
+                reading.source, id, *found, _terms(models, page, category) if terms else None
+            )
+
+
+def _read(places: Sequence[Page | Path | str], delay: float) -> Iterator[Reading]:
+    fetched = {}
+    if urls := [place for place in places if isinstance(place, str)]:
+        from crawler.engine.fetch import fetch
+
+        fetched = dict(fetch(urls, delay=delay))
+    for place in places:
+        if isinstance(place, str):
+            yield Reading(place, fetched[place].page, fetched[place].reason or "", Fault.UNREACHABLE)
+        else:
+            yield from [Reading(place.url, place)] if isinstance(place, Page) else read_path(place)
+
+
+def _terms(models: Models, page: Page, category: int | None) -> list[str]:
+    if (count := len(bag(page, dict.fromkeys(EXTRACTED, 1)).ids)) < FEW_TERMS:
+        few = counted(count, "different term")
+        logger.warning("Warning: the page has too little text (%s) for a sure result.", few)
+    return [word for word, _ in models.model.deciding_terms(page, category)] if category else []

@@ -1,0 +1,77 @@
+"""Asking the user about the pages whose answers would teach most, and learning from each answer."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+
+from classifier.extract.junk import describe
+from classifier.relevance.questions import Quality, choose_questions, expected_quality
+from crawler.directory.edits import file_page
+from crawler.models.reclassify import reclassify
+from crawler.models.trainer import SAMPLE, Trainer
+from crawler.store.pages import sample_ids
+from crawler.store.review import judged_relevances, nearest_to_even
+
+DOUBTFUL = 200  # pages that are considered beside the sample, since a large crawl's sample holds few such
+CHOICES = 9  # categories offered for a page: one for each digit
+
+
+class Question(NamedTuple):
+    page_id: int
+    url: str
+    title: str
+    description: str
+    relevance: float
+    is_listed: bool
+    categories: list[int]  # where it would go if it is on topic, and then the likeliest others
+
+
+class Review:
+    def __init__(self, trainer: Trainer) -> None:
+        self._trainer, self._db, self.models = trainer, trainer.db, trainer.current()
+
+    def questions(self, count: int, skipped: Collection[int] = ()) -> list[Question]:
+        db, models = self._db, self.models
+        candidates = dict.fromkeys([*nearest_to_even(db, DOUBTFUL + count), *sample_ids(db, SAMPLE)])
+        pages = self._trainer.pages(id for id in candidates if id not in skipped)
+        ids = list(pages)
+        chosen = [
+            ids[place] for place in choose_questions(models.topic, models.tree, list(pages.values()), count)
+        ]
+        asked = [pages[id] for id in chosen]
+        relevances = models.topic.relevances(asked)
+        decisions, probabilities = models.place(asked), models.model.probabilities(asked)
+        return [
+            Question(
+                id,
+                page.url,
+                page.title or page.url,
+                describe(page),
+                relevance,
+                relevance >= models.min_relevance,
+                self._choices(decision.category, (-shares).argsort()[:CHOICES].tolist()),
+            )
+            for id, page, relevance, decision, shares in zip(
+                chosen, asked, relevances.max(axis=1).tolist(), decisions, probabilities, strict=True
+            )
+        ]
+
+    def answer(self, question: Question, category: int | None) -> None:
+        """Save the answer, and refit the topic. The model that files pages is slower, and can wait."""
+        file_page(self._db, question.page_id, category)
+        self.models, _ = self._trainer.refit_topic(self.models)
+
+    def apply(self) -> int:
+        """Judge every stored page by the answers. Returns how many moved."""
+        return reclassify(self._trainer)
+
+    def quality(self) -> Quality | None:
+        """Roughly how right the listing is; None if the model has listed nothing."""
+        relevances, least = np.array(judged_relevances(self._db), np.float32), self.models.min_relevance
+        return expected_quality(relevances, least) if (relevances >= least).any() else None
+
+    def _choices(self, first: int, columns: list[int]) -> list[int]:
+        tree, likeliest = self.models.tree, [self.models.model.categories[column] for column in columns]
+        parents = tree.lineage(first)[::-1][:2]
+        return list(dict.fromkeys([*parents, *likeliest, *(it.id for it in tree)]))[:CHOICES]

@@ -1,0 +1,1 @@
+"""Running a crawl or a fetch on Scrapy's engine."""

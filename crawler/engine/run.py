@@ -1,0 +1,195 @@
+"""One run of a crawl: the state that Scrapy's components share, and the models as they are replaced."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import contextmanager
+from functools import partial
+from threading import Thread
+from typing import Any, Self, TypeVar
+
+from classifier.errors import InputError
+from classifier.relevance.links import LinkModel
+from crawler.engine.duplicates import Deduplicator
+from crawler.engine.options import Options
+from crawler.engine.seeding import add_seeds, expand_seed
+from crawler.frontier import Frontier
+from crawler.frontier.handover import Share
+from crawler.frontier.scope import Scope, typed_hosts
+from crawler.inputs.seeds import read_seeds
+from crawler.inputs.seeds.seed import Seed
+from crawler.items import DISALLOWED, DUPLICATE, OUTSIDE, PRIVATE, TRAP, Visit
+from crawler.models.choices import Choices, checked_choices, save_choices
+from crawler.models.schedule import Refit, Schedule
+from crawler.models.trainer import Trainer
+from crawler.store import state
+from crawler.store.categories import load_tree
+from crawler.store.database import Database, open_database, second_connection, transaction
+from crawler.store.frontier import count_pages, reopen
+from crawler.store.seeds import named_hosts
+from crawler.store.visits import add_page
+
+T = TypeVar("T")
+
+POLL = 0.01  # seconds between looks at a fit that is under way
+
+
+class Run:
+    def __init__(
+        self,
+        db: Database,
+        options: Options,
+        seeds: Sequence[Seed],
+        *,
+        share: Share | None = None,
+        clock: Callable[[], float] = time.monotonic,
+        link_model: LinkModel | None = None,
+    ) -> None:
+        self.db, self.options = db, options
+        self.pages = self.judged = self.listed = 0  # in this run
+        self.refit: Refit | None = None  # the latest
+        hosts = state.HOSTS.get(db) or () if options.hosts is None else typed_hosts(options.hosts)
+        with transaction(db):
+            save_choices(db, _choices(options))
+            reasons = [TRAP, DISALLOWED, *([OUTSIDE, PRIVATE] if state.HOSTS.set(db, sorted(hosts)) else [])]
+            reopen(db, reasons, options.min_score)
+            self.frontier = Frontier(
+                db,
+                Scope(hosts, named_hosts(db)),
+                delay=options.delay,
+                budget=options.max_pages,
+                min_score=options.min_score,
+                link_model=link_model or LinkModel(),
+                share=share,
+                clock=clock,
+            )
+            add_seeds(db, self.frontier, seeds, options.topic)
+            pursued = _pursued(db, options.focus)
+        self.deduplicator = Deduplicator(db)
+        self._trainer = Trainer(second_connection(db) or db)
+        self._schedule = Schedule(
+            self._trainer, pursued, 0 if share else options.growth
+        )  # `merge` grows theirs
+        self._fitting: Future[Any] | None = None
+        self._fitted_at: int | None = None  # this run's pages when the last fit began
+
+    @classmethod
+    @contextmanager
+    def open(cls, options: Options) -> Iterator[Self]:
+        """Check all input, and only then touch the database."""
+        seeds = [seed for it in options.seeds for seed in ([it] if isinstance(it, Seed) else read_seeds(it))]
+        if not seeds and not options.db.exists():
+            wanted = "pages to start from" if options.topic else "example URLs"
+            raise InputError(f"Give some seeds: {wanted}, or a file of them.")
+        cls.check(options)
+        with open_database(options.db, create=True, exclusive=True) as db:
+            run = cls(db, options, seeds)
+            try:
+                yield run
+            finally:
+                run._close()
+
+    @classmethod
+    def check(cls, options: Options) -> None:
+        _choices(options)
+        if options.topic is not None:
+            Seed.of_topic(options.topic)
+        if options.hosts is not None:
+            typed_hosts(options.hosts)
+
+    @property
+    def is_spent(self) -> bool:
+        """Whether it was the budget that ended the run."""
+        return self.frontier.requests >= self.frontier.budget
+
+    def advance(self) -> None:
+        """Start a fit if one is due, and swap its models in once it is done. Requests go on meanwhile."""
+        if not self._fitting and self._is_fit_due():
+            self._fitted_at = self.pages
+            self._fitting = self._in_background(partial(self._schedule.refit, self.listed))
+        if self._fitting and self._fitting.done():
+            refit, self._fitting = self._fitting.result(), None
+            if refit:
+                self.refit = refit
+                self.frontier.refocus(refit.focus)
+
+    def wait(self) -> float | None:
+        """Seconds until there may be something to request; None if nothing is left to wait for."""
+        frontier = self.frontier
+        if self._fitting:
+            return POLL if (seconds := frontier.wait()) is None else min(seconds, POLL)
+        # Without a model no link can be chosen, so only seeds are then worth waiting for.
+        is_stuck = frontier.only_seeds and self._fitted_at == self.pages and not frontier.has_links()
+        return None if is_stuck else frontier.wait()
+
+    def store(self, visit: Visit) -> None:
+        """Write a page, its links and its "done" mark. The caller flushes the frontier and commits."""
+        expand_seed(self.db, self.frontier, visit)
+        if visit.page:
+            if original := self.deduplicator.admit(visit):
+                visit.excluded = DUPLICATE
+            add_page(self.db, visit, original)
+            if not visit.excluded:
+                self._trainer.cache.add(visit.candidate.id, visit.page, visit.template_size)
+            self.pages += 1
+            self.judged += visit.relevance is not None
+            self.listed += bool(visit.filing.category and not visit.excluded)
+        self.frontier.settle(visit)
+
+    def finish(self) -> Future[None]:
+        """Start the last pass, which follows any fit that is under way."""
+
+        def finish(earlier: Future[Any] | None) -> None:
+            if earlier:
+                earlier.result()
+            self._schedule.finish()
+
+        self._fitting = self._in_background(partial(finish, self._fitting))
+        return self._fitting
+
+    def _is_fit_due(self) -> bool:
+        if self._fitted_at == self.pages:
+            return False
+        if self.refit is None:
+            return not self.frontier.seeds_pending()
+        is_edited = state.REVISION.get(self.db) != self.refit.models.revision
+        return not self.is_spent and (is_edited or count_pages(self.db) >= self._schedule.due_at)
+
+    def _in_background(self, work: Callable[[], T]) -> Future[T]:
+        """On a thread that Ctrl-C need not wait for. A database in memory has no connection to give it."""
+        future: Future[T] = Future()
+
+        def run() -> None:
+            try:
+                future.set_result(work())
+            except Exception as error:
+                future.set_exception(error)
+
+        if self._trainer.db is self.db:
+            run()
+        else:
+            Thread(target=run, name="webgrove-fitting", daemon=True).start()
+        return future
+
+    def _close(self) -> None:
+        self._trainer.is_cancelled = True
+        if self._fitting:
+            self._fitting.add_done_callback(lambda _: self._trainer.db.close())
+        else:
+            self._trainer.db.close()
+
+
+def _choices(it: Options) -> Choices:
+    return checked_choices(
+        method=it.method, table=it.table, weights=it.weights, min_relevance=it.min_relevance
+    )
+
+
+def _pursued(db: Database, text: str | None) -> list[int]:
+    if not text:
+        return []
+    tree = load_tree(db)
+    try:
+        return [tree.find(text)]  # a name may hold a comma
+    except InputError:
+        return [tree.find(path) for path in text.split(",") if path.strip()]

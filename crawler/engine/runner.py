@@ -1,0 +1,54 @@
+"""A whole crawl, for Python, `webgrove crawl` and `scrapy crawl directory` alike."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from classifier.errors import WebgroveError
+from crawler.engine.options import Options
+from crawler.engine.reactor import new_crawler, running, wait_for
+from crawler.engine.run import Run
+from crawler.engine.workers.worker import Worker
+from crawler.spiders.directory import DirectorySpider
+from crawler.store.seeds import categories_without_examples, failed_seeds, seeds_fetched
+from crawler.store.status import Status, load_status
+
+SHOWN = 8  # failed seeds in an error
+
+
+@dataclass(frozen=True, slots=True)
+class CrawlResult:
+    db: Path
+    requests: int  # made in this run
+    is_spent: bool  # it was `max_pages` that ended the run
+    status: Status  # of the whole directory
+    failed_seeds: dict[str, str]  # with the reason for each
+    categories_without_examples: list[str]
+    stats: dict[str, Any]  # Scrapy's
+
+
+def crawl(seeds: object = (), *, settings: Mapping[str, Any] | None = None, **options: object) -> CrawlResult:
+    """Find pages like the seeds, and file them in the directory `db`. It blocks, and prints nothing.
+
+    `seeds` is a file, a URL or a list of them, or URLs with their categories as pairs or a dict.
+    `settings` are Scrapy's. Bad input raises InputError, and any other failure WebgroveError.
+    """
+    checked = Options.from_arguments({"seeds": seeds, **options})
+    crawler = new_crawler(DirectorySpider, checked.contact, settings)
+    with (Worker if checked.redis or checked.worker else Run).open(checked) as run:
+        with running(crawler, run=run) as done:
+            wait_for(done)
+        failed = failed_seeds(run.db)
+        if checked.max_pages and not seeds_fetched(run.db)[0]:
+            lines = [f"Seed {url}: {reason}." for url, reason in failed.items()]
+            raise WebgroveError("\n".join(["No seed could be fetched.", *lines[:SHOWN]]))
+        return CrawlResult(
+            checked.db,
+            run.frontier.requests,
+            run.is_spent,
+            load_status(run.db),
+            failed,
+            categories_without_examples(run.db),
+            crawler.stats.get_stats(),
+        )

@@ -1,0 +1,40 @@
+"""What workers tell each other: links with their evidence, and what came of each seed."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from classifier.page import EXTRACTED, Page
+from crawler.engine.workers.shard import Shard
+from crawler.frontier import Frontier
+from crawler.frontier.handover import ForeignLink
+from crawler.items import Visit
+from crawler.urls import host_of
+
+_TOLD = ("url", "status", "reason", "redirect", "listing", "excluded", "canonical", "etag", "last_modified")
+
+
+def about_links(links: Iterable[ForeignLink], shard: Shard) -> Iterator[tuple[int, str]]:
+    """A message for each owner."""
+    by_owner = defaultdict(list)
+    for link in links:
+        by_owner[shard.owner(host_of(link.url))].append(link)
+    return ((owner, json.dumps({"links": rows})) for owner, rows in by_owner.items())
+
+
+def about_seed(visit: Visit) -> str:
+    told = {name: getattr(visit, name) for name in _TOLD}
+    page = visit.page and [visit.page.url, [visit.page.sections[section] for section in EXTRACTED]]
+    return json.dumps({"seed": told, "page": page, "key": visit.candidate.key})
+
+
+def seed_visit(message: dict[str, Any], frontier: Frontier) -> Visit | None:
+    """Another worker's visit, as if it were made here; None if it is known already."""
+    if not (candidate := frontier.lease_foreign(message["key"], message["seed"]["url"])):
+        return None
+    visit = Visit(candidate, **message["seed"])
+    if message["page"]:
+        url, texts = message["page"]
+        visit.page = Page.build(url, dict(zip(EXTRACTED, texts, strict=True)))
+    return visit

@@ -1,1 +1,0 @@
-"""Steering: scores for links, kept up to date as pages arrive and the models move."""

@@ -1,0 +1,32 @@
+"""Wording and progress. Only the command line prints; everything else tells `logging`."""
+
+import logging
+import re
+import time
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+T = TypeVar("T")
+
+progress = logging.getLogger("crawler.progress")  # each of its lines takes the place of the one before
+QUIET_FOR, EVERY = 2, 0.25  # seconds
+
+_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: object) -> str:
+    return _CONTROL.sub(" ", str(text))
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def with_progress(items: Iterable[T], label: str) -> Iterator[T]:
+    """Pass items through, saying now and then how many have gone by. Quick work says nothing."""
+    due = time.monotonic() + QUIET_FOR
+    for count, item in enumerate(items, start=1):
+        yield item
+        if time.monotonic() >= due:
+            progress.info(f"{label}: {count:,}")
+            due = time.monotonic() + EVERY

@@ -1,0 +1,50 @@
+"""Judging stored pages again."""
+
+from functools import partial
+from itertools import islice
+
+from classifier.extract.junk import describe
+from classifier.extract.listings import is_listing
+from crawler.messages import with_progress
+from crawler.models.fitted import Models
+from crawler.models.trainer import Trainer
+from crawler.store import pages as store
+from crawler.store.state import FITTED, OUTDATED
+
+
+def reclassify(trainer: Trainer, until: int = 0) -> int:
+    """File again the pages that older models judged, and the first `until`. Returns how many moved.
+
+    Those that the user filed stay where they are.
+    """
+    moved: set[int] = set()
+    trainer.until_saved(partial(_reclassify, trainer, until, moved))
+    return len(moved)
+
+
+def _reclassify(trainer: Trainer, until: int, moved: set[int], models: Models) -> None:
+    db, freed = trainer.db, False
+    before = store.filed_pages(db, max(until, OUTDATED.get(db)))
+    waiting = with_progress(before, "Pages judged again")
+    while ids := list(islice(waiting, store.BATCH)):
+        pages = trainer.pages(ids)
+        free = [id for id in ids if not before[id].pinned]
+        filings = dict(zip(free, models.classify([pages[id] for id in free]), strict=True))
+        listed = [id for id in ids if id not in filings or filings[id].category]
+        # A host's first pages were read before its template was known.
+        listings = [id for id in listed if id in filings and is_listing(store.with_links(db, id, pages[id]))]
+        descriptions = [(describe(pages[id]), id) for id in listed]
+        with trainer.writing(models.tree):
+            store.file_pages(db, filings.items())
+            store.describe_pages(db, descriptions)
+            freed |= bool(listings and store.mark_as_listings(db, listings))
+        moved.update(
+            id
+            for id, it in filings.items()
+            if (None if id in listings else it.category) != before[id].category
+        )
+    if freed:
+        _reclassify(trainer, until, moved, models)
+    with trainer.writing(models.tree):
+        if FITTED.get(db) == models.revision:
+            OUTDATED.set(db, 0)

@@ -1,0 +1,88 @@
+"""When, during a crawl, the models are fitted again and the tree is grown."""
+
+import logging
+from collections.abc import Collection
+from typing import NamedTuple
+
+from classifier.relevance.focus import Focus
+from classifier.tables import suggest_table
+from crawler.models.examples import adopt_examples
+from crawler.models.fitted import Models
+from crawler.models.growth import grow
+from crawler.models.reclassify import reclassify
+from crawler.models.trainer import Trainer
+from crawler.store.categories import load_tree
+from crawler.store.frontier import count_pages
+from crawler.store.state import FINISHED, GROWN, OUTDATED
+
+logger = logging.getLogger(__name__)
+
+SAMPLE = 300  # crawled pages that the topic is fitted on while the crawl runs
+# Refits come at geometric intervals, so their cost a page falls as the crawl grows.
+REFIT_RATIO = 1.5
+REFIT_GAPS = 12, 5_000  # the least and most pages between two
+FIRST_GROWTH = 1_000  # listed pages; then at each doubling, and at the end
+MATURE = 3_000  # pages, after which the topic has settled and new pages need no second look
+NEWS = 0.1  # of a mature crawl: fewer new pages than this are not worth planning the tree again for
+
+
+class Refit(NamedTuple):
+    models: Models
+    focus: Focus
+
+
+class Schedule:
+    """Its work may take minutes, so a crawl gives it a thread and a connection of its own."""
+
+    def __init__(self, trainer: Trainer, pursued: Collection[int], eagerness: float) -> None:
+        self.due_at = 0.0  # pages
+        self._trainer, self._pursued, self._eagerness = trainer, pursued, eagerness
+        self._next_growth = max(FIRST_GROWTH, count_pages(trainer.db) // 2)
+
+    def refit(self, listed: int) -> Refit | None:
+        """Do whatever is due when a run has listed so many pages. None if there is nothing to learn from."""
+        trainer, total = self._trainer, count_pages(self._trainer.db)
+        adopt_examples(trainer)
+        if not len(load_tree(trainer.db)):
+            return None
+        trainer.current(SAMPLE)
+        if not self.due_at and (
+            advice := suggest_table([it.page for it in trainer.labels().typical()], trainer.table)
+        ):
+            logger.warning(advice)
+        if self._eagerness and listed >= self._next_growth:
+            self._next_growth = 2 * listed
+            grow(trainer, self._eagerness, final=False)
+        models, crawled = trainer.refit_topic(trainer.current(SAMPLE), SAMPLE)
+        least, most = REFIT_GAPS
+        self.due_at = total + min(max(total * (REFIT_RATIO - 1), least), most)
+        return Refit(models, Focus.fit(models.topic, trainer.labels(), self._pursued, crawled))
+
+    def finish(self) -> None:
+        adopt_examples(self._trainer)
+        last_pass(self._trainer, self._eagerness)
+
+
+def last_pass(trainer: Trainer, eagerness: float) -> None:
+    """Judge early pages again by the best topic that the crawl can give, and grow the tree."""
+    db = trainer.db
+    if not len(load_tree(db)):
+        return
+    trainer.current(SAMPLE)
+    total, before = count_pages(db), FINISHED.get(db)
+    is_news = total - before > (NEWS * total if before >= MATURE else 0)
+    if not (is_news or OUTDATED.get(db) or eagerness != GROWN.get(db)):
+        return
+
+    def save_topic(models: Models) -> None:
+        models, _ = trainer.refit_topic(models)
+        saved = models.topic.to_bytes()
+        with trainer.writing(models.tree):
+            trainer.save(models, topic=saved)
+
+    trainer.until_saved(save_topic)
+    reclassify(trainer, MATURE if before < MATURE else 0)
+    if eagerness:
+        grow(trainer, eagerness)
+    FINISHED.set(db, total)
+    GROWN.set(db, eagerness)

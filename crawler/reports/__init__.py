@@ -1,0 +1,1 @@
+"""What webgrove can tell beside a directory: bots, browsing history, sites and methods."""

@@ -39,8 +39,8 @@ def replay(web, task, budget, *, db=None, link_model=None, stop=lambda url: Fals
             break
         visits = [_visit(web, run, under_way.popleft()) for _ in range(min(BATCH, len(under_way)))]
         items = [SectionsPipeline(run).process_item(PageItem(visit)) for visit in visits]
-        ClassifyPipeline(run).classify(items)
-        StorePipeline(run).store(items)
+        ClassifyPipeline(run).process_batch(items)
+        StorePipeline(run).process_batch(items)
     run.finish().result()
     return order, {web.find(url) for (url,) in db.execute("select url from directory")}
 

@@ -17,7 +17,7 @@ from classifier.tables.embedding import Table
 
 # Weights, where an example or an answer has 1.
 BACKGROUND = 60
-MOST_EACH = 0.3  # of one page of the background
+MOST_EACH = 0.1  # of one page of the background
 LANGUAGE = 30  # at least, for the pages of each language together
 UNLIKENESS = 3  # higher discounts more of the pages that resemble examples
 

@@ -19,8 +19,8 @@ from classifier.features.codes import Floats
 
 PRIOR_SPREAD = 0.2  # of the threshold, before any evidence
 CEILING = 0.95  # only answers push it higher, however alike the examples are
-EDGE = 0.05  # how gradually the pages that would be picked as examples thin out
-STRAY = 0.005  # the chance of an example or an answer that no threshold explains
+EDGE = 0.035  # how gradually the pages that would be picked as examples thin out
+STRAY = 0.02  # the chance of an example or an answer that no threshold explains
 DOUBT = 0.16  # the spread of the threshold before any answer
 YOUNG = 150  # pages; a smaller crawl is made up to this with imagined ones, spread over the scale
 SOFTNESS = 0.1  # of the step from off to on topic: the score for each unit of log odds

@@ -9,7 +9,7 @@ from scrapy.extensions.feedexport import FeedExporter
 
 from crawler.inputs.spreadsheets import as_text
 from crawler.items import PageItem
-from crawler.spiders.directory import run_of
+from crawler.spiders.directory import DirectorySpider
 from crawler.store.status import final_fields
 
 
@@ -27,8 +27,9 @@ class DirectoryFeedExporter(FeedExporter):
             await super().item_scraped(item, spider)
 
     async def close_spider(self, spider: Spider) -> None:
+        assert isinstance(spider, DirectorySpider)
         for id, changes in self._changes.items():
-            if fields := final_fields(run_of(self.crawler).db, id):
+            if fields := final_fields(spider.run.db, id):
                 await super().item_scraped(fields | changes, spider)
         await super().close_spider(spider)
 

@@ -8,29 +8,26 @@ from typing import Self
 from scrapy import signals
 from scrapy.crawler import Crawler
 
-from crawler.engine.run import Run
 from crawler.messages import EVERY, counted, progress
-from crawler.spiders.directory import run_of
+from crawler.spiders.directory import Component
 from crawler.store.frontier import count_waiting
 
 logger = logging.getLogger(__name__)
 
 
-class Progress:
+class Progress(Component):
     _timer: asyncio.TimerHandle
-
-    def __init__(self, run: Run) -> None:
-        self._run, self._started = run, time.monotonic()
+    _started: float
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        extension = cls(run_of(crawler))
+        extension = super().from_crawler(crawler)
         crawler.signals.connect(extension.start, signals.spider_opened)
         crawler.signals.connect(extension.stop, signals.spider_closed)
         return extension
 
     def start(self) -> None:
-        options = self._run.options
+        options, self._started = self.run.options, time.monotonic()
         logger.info("Crawling into %s, for up to %s.", options.db, counted(options.max_pages, "request"))
         self._schedule()
 
@@ -38,7 +35,7 @@ class Progress:
         self._timer.cancel()
 
     def line(self) -> str:
-        run = self._run
+        run = self.run
         parts = [
             f"{run.frontier.requests:,}/{run.options.max_pages:,} requests",
             counted(run.pages, "page"),

@@ -26,7 +26,7 @@ SEED_PATIENCE = 10  # seconds that the crawl waits for the seeds of a host in tr
 SLOW = 2  # seconds after which nobody waits for a host's answer
 # Few requests at once let each answer inform the next choice, which matters most while little is known.
 WINDOW, WIDENING = 4, 24  # at first; and the requests after which one more is allowed
-BRIEF = 0.4  # seconds after which a request no longer counts against the window
+WINDOW_SECONDS = 0.4  # after which a request no longer counts against the window
 TURN = 200  # links looked at in one call, so that refusing thousands does not stall the crawl
 
 
@@ -109,7 +109,7 @@ class Queue:
         now = self._clock()
         times = [self._hosts.next_ready_at(), self._retries[0][0] if self._retries else None]
         if host := self._hosts.best_ready(now):
-            times.append(now + (BRIEF / 2 if self._must_wait(host, now) else 0))
+            times.append(now + (WINDOW_SECONDS / 2 if self._must_wait(host, now) else 0))
         return min((max(when - now, 0) for when in times if when is not None), default=None)
 
     def seeds_pending(self) -> bool:
@@ -125,7 +125,9 @@ class Queue:
     def _must_wait(self, host: Host, now: float) -> bool:
         if host.has_seed:
             return False
-        self._sent = [it for it in self._sent if it[0] > now - BRIEF and it[1].key in self._ledger.leased]
+        self._sent = [
+            it for it in self._sent if it[0] > now - WINDOW_SECONDS and it[1].key in self._ledger.leased
+        ]
         if self.only_seeds or len(self._sent) >= WINDOW + self.requests // WIDENING:
             return True
         return bool(self._intake.min_score) and any(

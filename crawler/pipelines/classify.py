@@ -2,47 +2,29 @@
 
 import asyncio
 from collections.abc import Sequence
-from typing import Self
-
-from scrapy.crawler import Crawler
 
 from classifier.errors import InputError
-from crawler.engine.run import POLL, Run
+from crawler.engine.run import POLL
 from crawler.items import Filing, PageItem
-from crawler.pipelines.batch import Batch
-from crawler.spiders.base import FrontierSpider, spider_of
-from crawler.spiders.directory import run_of
+from crawler.pipelines.batch import BatchPipeline
 
 
-class ClassifyPipeline:
-    _spider: FrontierSpider
-    _batch: Batch
-
-    def __init__(self, run: Run) -> None:
-        self._run = run
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        pipeline = cls(run_of(crawler))
-        pipeline._spider = spider_of(crawler)
-        pipeline._batch = Batch(pipeline._spider, pipeline.classify)
-        return pipeline
-
+class ClassifyPipeline(BatchPipeline):
     async def process_item(self, item: PageItem) -> PageItem:
         # With half of the requests answered, the rest keep the network busy meanwhile.
-        await self._batch.join(item, is_last=2 * (len(self._batch) + 1) >= self._run.frontier.in_flight)
+        await self.join(item, is_last=2 * (len(self.waiting) + 1) >= self.run.frontier.in_flight)
         return item
 
-    def classify(self, items: Sequence[PageItem]) -> None:
+    def process_batch(self, items: Sequence[PageItem]) -> None:
         """Pages that came before the first model wait for the last pass."""
         on_topic = []
         for item in items:
             if (relevance := item.visit.relevance) is not None and not item.visit.excluded:
                 item.visit.filing = Filing(None, 1 - relevance, relevance)
                 on_topic += [item] if item.visit.admitting else []
-        if not on_topic or not self._run.refit:
+        if not on_topic or not self.run.refit:
             return
-        features, model = [item.features for item in on_topic if item.features], self._run.refit.models.model
+        features, model = [item.features for item in on_topic if item.features], self.run.refit.models.model
         if len(features) < len(on_topic):
             raise InputError("ClassifyPipeline needs SectionsPipeline before it. Check ITEM_PIPELINES.")
         for item, decision in zip(
@@ -52,11 +34,11 @@ class ClassifyPipeline:
             item.fill(category=model.tree.path(decision.category), confidence=decision.confidence)
 
     async def close_spider(self) -> None:
-        if self._spider.error:
+        if self.spider.error:
             return
-        last_pass = self._run.finish()
-        while not last_pass.done() and not self._spider.error:
+        last_pass = self.run.finish()
+        while not last_pass.done() and not self.spider.error:
             await asyncio.sleep(POLL)
         if last_pass.done():
-            with self._spider.guard():
+            with self.spider.guard():
                 last_pass.result()

@@ -9,29 +9,18 @@ from scrapy.exceptions import DropItem
 from twisted.python.failure import Failure
 
 from classifier.errors import InputError
-from crawler.engine.run import Run
 from crawler.items import PageItem
-from crawler.pipelines.batch import Batch
-from crawler.spiders.base import FrontierSpider, spider_of
-from crawler.spiders.directory import run_of
+from crawler.pipelines.batch import BatchPipeline
 from crawler.store.categories import existing_categories, load_tree
 from crawler.store.database import transaction
 from crawler.store.frontier import count_pages
 from crawler.store.state import OUTDATED
 
 
-class StorePipeline:
-    _spider: FrontierSpider
-    _batch: Batch
-
-    def __init__(self, run: Run) -> None:
-        self._run = run
-
+class StorePipeline(BatchPipeline):
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        pipeline = cls(run_of(crawler))
-        pipeline._spider = spider_of(crawler)
-        pipeline._batch = Batch(pipeline._spider, pipeline.store)
+        pipeline = super().from_crawler(crawler)
         crawler.signals.connect(pipeline.item_dropped, signals.item_dropped)
         crawler.signals.connect(pipeline.item_error, signals.item_error)
         return pipeline
@@ -53,17 +42,17 @@ class StorePipeline:
 
     def item_error(self, failure: Failure) -> None:
         assert isinstance(failure.value, Exception)
-        self._spider.stop(failure.value)
+        self.spider.stop(failure.value)
 
     async def _store_soon(self, item: PageItem) -> None:
-        await self._batch.join(item, is_last=True)
-        self._spider.wake()
+        await self.join(item, is_last=True)
+        self.spider.wake()
         if item.page and item.is_stored:
             outcome = item.visit.excluded or ("listed" if item.visit.filing.category else "not listed")
-            self._spider.crawler.stats.inc_value(f"store/{outcome}")
+            self.spider.crawler.stats.inc_value(f"store/{outcome}")
 
-    def store(self, items: Sequence[PageItem]) -> None:
-        run = self._run
+    def process_batch(self, items: Sequence[PageItem]) -> None:
+        run = self.run
         with transaction(run.db):
             gone = {item.visit.filing.category for item in items} - {None, *existing_categories(run.db)}
             for item in items:
@@ -81,5 +70,5 @@ class StorePipeline:
         visit = item.visit
         visit.title, visit.description = str(item["title"]), str(item["description"])
         if "category" in item.changes():
-            category = load_tree(self._run.db).find(item["category"]) if item["category"] else None
+            category = load_tree(self.run.db).find(item["category"]) if item["category"] else None
             visit.filing, visit.is_pinned = visit.filing._replace(category=category, confidence=1), True

@@ -1,6 +1,6 @@
 """`scrapy crawl directory`."""
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -40,6 +40,17 @@ class DirectorySpider(FrontierSpider):
         return self.run.wait()
 
 
-def run_of(crawler: Crawler) -> Run:
-    assert isinstance(crawler.spider, DirectorySpider)
-    return crawler.spider.run
+class Component:
+    """A part of the directory spider's crawl. All but its Scrapy hooks work on a `Run` alone."""
+
+    spider: DirectorySpider
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        assert isinstance(crawler.spider, DirectorySpider)
+        component = cls(crawler.spider.run)
+        component.spider = crawler.spider
+        return component

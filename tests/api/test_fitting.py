@@ -62,7 +62,7 @@ def test_a_merge_while_pages_are_judged_again_leaves_none_behind(run, during, tm
 def test_a_merge_while_pages_are_on_their_way_leaves_none_behind(run, during, tmp_path):
     during(
         StorePipeline,
-        "store",
+        "process_batch",
         lambda: Directory(tmp_path / "directory.db").merge_category("Trains", "Birds"),
         7,
     )

@@ -83,10 +83,10 @@ def test_repeated_blocks_decide_nothing_and_describe_nothing(site, crawl):
 
 def test_huge_site_does_not_starve_the_others(sites, crawl):
     huge, small = sites(), sites()
-    add_section(huge, "birds", 400, fan_out=20, also=[(small.url("/owls/0"), "Owl")])
+    add_section(huge, "birds", 400, fan_out=20)
     for n in range(15):
         small.add(f"/owls/{n}", page("birds", f"small{n}", [(f"/owls/{n + k}", "Owl") for k in (1, 2, 3)]))
-    crawl(huge.url("/birds/0"), "--max-pages", 100, "--growth", 0)
+    crawl(f"{huge.url('/birds/0')},{small.url('/owls/0')}", "--max-pages", 100, "--growth", 0)
     assert len(small.pages_requested) >= 12
 
 

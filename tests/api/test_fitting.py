@@ -9,6 +9,7 @@ from classifier.model import Model
 from classifier.relevance.topic import Topic
 from crawler import Directory
 from crawler.models.fitted import Models
+from crawler.models.schedule import Schedule
 from crawler.pipelines.store import StorePipeline
 from tests.conftest import Crawled, wait_until
 
@@ -73,3 +74,13 @@ def test_a_merge_while_pages_are_on_their_way_leaves_none_behind(run, during, tm
 def test_the_schema_keeps_pages_in_categories_that_exist(run, sql):
     with closing(sqlite3.connect(run(max_pages=5).db)) as db, pytest.raises(sqlite3.IntegrityError):
         db.execute(sql)
+
+
+def test_an_edit_during_a_crawl_is_learnt_before_the_next_refit_is_due(run, during, tmp_path, monkeypatch):
+    monkeypatch.setattr("crawler.models.schedule.REFIT_GAPS", (1000, 1000))
+    during(
+        StorePipeline, "process_batch", lambda: Directory(tmp_path / "directory.db").add_category("Art"), 7
+    )
+    refits = during(Schedule, "refit", lambda: None)
+    run()
+    assert len(refits) == 2

@@ -8,11 +8,12 @@ from hypothesis import strategies as st
 
 from classifier.page import Link, Page
 from crawler.frontier import Frontier
+from crawler.frontier.hosts import Hosts
 from crawler.frontier.robots import RobotsRequest
 from crawler.frontier.scope import Scope
 from crawler.items import Candidate, Trouble, Visit
 from crawler.store.database import memory_database
-from crawler.urls import clean_url, typed_url, url_key
+from crawler.urls import clean_url, host_of, typed_url, url_key
 
 seeded = settings(derandomize=True, deadline=None, max_examples=100)
 WORDS = st.text("abé~-", min_size=1, max_size=4)
@@ -33,6 +34,7 @@ class Bench:
     def __init__(self, delay=0.0, db=None, **options):
         self.now, self.db = 0.0, db or memory_database()
         self.frontier = Frontier(self.db, Scope(), delay=delay, clock=lambda: self.now, **options)
+        self.asked = Counter()
         self.source = Candidate(0, 0, "http://source.test/", "source.test")
 
     def offer(self, scores):
@@ -42,6 +44,7 @@ class Bench:
 
     def take(self):
         while isinstance(task := self.frontier.next(), RobotsRequest):
+            self.asked[host_of(task.url)] += 1
             self.frontier.answered_robots(task, Visit(self.source, task.url, status=404), b"")
         return task
 
@@ -66,10 +69,54 @@ def test_best_link_goes_first_and_a_pruned_one_can_rise():
 
 def test_a_poor_link_waits_for_a_far_better_one_whose_host_is_resting():
     bench = Bench(delay=1, min_score=0.001)
-    bench.offer({"http://a.test/1": 0.9, "http://b.test/poor": 0.01})
+    bench.offer({"http://a.test/1": 0.9, "http://a.test/2": 0.9, "http://b.test/poor": 0.01})
     assert bench.take() is None
     bench.now = 1
-    assert bench.take().url == "http://a.test/1"
+    bench.answer(bench.take())
+    bench.now = 1.5
+    assert bench.take() is None and not bench.asked["b.test"]
+    bench.now = 2
+    assert bench.take().url == "http://a.test/2"
+
+
+def test_a_young_crawl_sends_few_requests_at_once_unless_they_are_slow():
+    bench = Bench()
+    bench.offer({f"http://{n}.test/": 0.5 for n in range(20)})
+    assert len(list(iter(bench.take, None))) == 4
+    bench.now = 1
+    assert len(list(iter(bench.take, None))) == 4
+
+
+def test_a_host_in_trouble_rests_longer_each_time_and_is_then_left_to_the_next_run():
+    bench, rests = Bench(), []
+    bench.offer({f"http://a.test/{n}": 0.5 for n in range(20)})
+    while candidate := bench.take():
+        bench.answer(candidate, reason="busy", trouble=Trouble.HOST)
+        rests.append(bench.frontier.wait())
+        bench.now += rests[-1] or 0
+    assert rests == [1, 2, 4, 8, 16, None]
+
+
+def turns(scores, paying=()):
+    """The hosts of 100 requests, when each has endless links of one score."""
+    hosts, order = Hosts(delay=0), []
+    for name, score in scores.items():
+        hosts[name].is_paying = name in paying
+        hosts.offer(name, score)
+    for _ in range(100):
+        hosts.begin(host := hosts.best_ready(0), 0)
+        hosts.end(host, 0)
+        order.append(host.name)
+    return Counter(order)
+
+
+def test_a_host_that_has_had_many_requests_yields_to_a_nearly_as_good_one():
+    assert 10 < turns({"a": 0.6, "b": 0.52})["b"] < 50
+
+
+def test_a_host_that_pays_gets_its_turns_beside_a_far_better_one():
+    assert turns({"a": 0.95, "b": 0.25})["b"] == 0
+    assert turns({"a": 0.95, "b": 0.25}, paying="b")["b"] > 15
 
 
 URLS = st.builds("http://{}.test/{}".format, st.sampled_from("abc"), st.integers(0, 9))

@@ -40,12 +40,12 @@ class Bench:
         if focused:
             self.frontier.refocus(focus_on("birds"))
 
-    def fetch(self, url, relevance, links=(), category=None):
+    def fetch(self, url, relevance, links=(), category=None, topic="birds"):
         """As the components would, for a page with links that are given as URLs or as Link."""
         candidate = self.found.get(url) or self.frontier.add_seed(url)
         candidate = self.frontier.lease_foreign(candidate.key, url)
         page = replace(
-            Page.from_text(text("birds", url), url),
+            Page.from_text(text(topic, url), url),
             links=tuple(Link(it) if isinstance(it, str) else it for it in links),
         )
         visit = Visit(candidate, url, page=page, filing=Filing(category, 1, relevance))
@@ -138,3 +138,23 @@ def test_a_new_opinion_of_a_page_passes_to_its_links(before, after):
     bench.fetch("http://b.test/2", before, ["http://a.test/2"])
     bench.frontier.refocus(replace(focus_on("birds"), sampled={id: after}))
     assert (bench["http://a.test/1"].score - bench["http://a.test/2"].score) * (after - before) > 1e-3
+
+
+def test_the_links_of_a_start_page_are_trusted_though_it_is_off_topic():
+    bench = Bench(focused=False, harvest=0)
+    bench.fetch("http://b.test/start", 0, ["http://a.test/1"], topic="money")
+    bench.frontier.refocus(focus_on("birds"))
+    bench.fetch("http://b.test/later", 0, ["http://a.test/2"], topic="money")
+    assert bench["http://a.test/1"].score > 2 * bench["http://a.test/2"].score
+
+
+def test_dead_links_count_against_their_folder():
+    bench = Bench()
+    for n in range(8):
+        bench.fetch(f"http://a.test/x/{n}", 1)
+        dead = bench.frontier.add_seed(f"http://a.test/y/{n}")
+        bench.frontier.settle(
+            Visit(bench.frontier.lease_foreign(dead.key, dead.url), dead.url, reason="HTTP 404")
+        )
+    bench.fetch("http://b.test/", 1, ["http://a.test/z/9", "http://a.test/y/9"])
+    assert bench["http://a.test/z/9"].score > 2 * bench["http://a.test/y/9"].score

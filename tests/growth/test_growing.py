@@ -1,7 +1,9 @@
 """Growth on a database, and inside a real crawl."""
 
+import numpy as np
 import pytest
 
+from classifier.relevance.topic import Topic
 from crawler.directory import edits
 from crawler.store import state
 from crawler.store.categories import load_evidence
@@ -161,3 +163,13 @@ def test_growth_plans_again_if_the_tree_is_edited_meanwhile(directory, monkeypat
     directory.grow()
     (path,) = directory.paths("grown")
     assert directory.where("stars") == {path} and directory.trainer.current().tree.find(path)
+
+
+def test_a_group_that_a_given_category_admits_grows_below_that_one(directory, monkeypatch):
+    birds = directory.id("Birds")
+    directory.add("stars")
+    monkeypatch.setattr(
+        Topic, "relevances", lambda topic, pages: np.tile(topic.categories == birds, (len(pages), 1))
+    )
+    directory.grow()
+    assert [path.rpartition("/")[0] for path in directory.paths("grown")] == ["Nature/Birds"]

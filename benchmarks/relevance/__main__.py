@@ -57,7 +57,8 @@ ALTERNATIVES = {
         "GAP_WEIGHT": (2, 10),
         "GAP_BLUR": (0.025, 0.06),
         "CLEAR_GAP": (0.3, 0.6),
-        "CLEAR_CROWD": (0.65, 0.85),
+        "CLEAR_CROWD": (0.65, 0.95),
+        "HIGHEST_GAP": (0.5, 0.95),
     },
 }
 CASES = []  # global, so that forked workers share them

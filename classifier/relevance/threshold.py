@@ -20,7 +20,7 @@ from classifier.features.codes import Floats
 PRIOR_SPREAD = 0.2  # of the threshold, before any evidence
 CEILING = 0.95  # only answers push it higher, however alike the examples are
 EDGE = 0.035  # how gradually the pages that would be picked as examples thin out
-STRAY = 0.02  # the chance of an example or an answer that no threshold explains
+STRAY, SLIP = 0.02, 0.005  # the chance of an example, and of an answer, that no threshold explains
 DOUBT = 0.16  # the spread of the threshold before any answer
 YOUNG = 150  # pages; a smaller crawl is made up to this with imagined ones, spread over the scale
 SOFTNESS = 0.1  # of the step from off to on topic: the score for each unit of log odds
@@ -30,6 +30,7 @@ GAP_BLUR = 0.04  # so that chance makes no gaps
 GAP_RANGE = 0.25, 0.95
 CLEAR_GAP = 0.45  # the most pages in one, as a share of those in the crowds
 CLEAR_CROWD = 0.85  # the least median of the scores above it; lower, it is the edge of some other subject
+HIGHEST_GAP = 0.6  # a higher one only sets apart pages like the examples, and adds no new subject
 
 _CANDIDATES = np.linspace(-0.5, 2, 101, dtype=np.float32)[:, None]
 
@@ -50,7 +51,7 @@ def suggest(examples: Floats, population: Floats, prior: float) -> float:
 def settle(suggested: float, accepted: Floats, rejected: Floats) -> float:
     """The posterior mean, given the scores of the pages that the user has answered for."""
     margins = np.hstack([accepted - _CANDIDATES, _CANDIDATES - rejected])
-    by_answers = np.log(expit(margins / SOFTNESS) + STRAY).sum(axis=1)
+    by_answers = np.log(expit(margins / SOFTNESS) + SLIP).sum(axis=1)
     return _posterior_mean(min(suggested, CEILING), DOUBT, by_answers)
 
 
@@ -58,7 +59,7 @@ def find_gap(scores: Floats) -> float | None:
     """The lowest score at which the pages fall clearly into those like the examples and the rest."""
     crowding = _crowding(np.pad(scores, (0, max(YOUNG - len(scores), 0))))  # the rest of the web scores 0
     is_bottom = (crowding <= np.roll(crowding, 1)) & (crowding < np.roll(crowding, -1))
-    gaps = _CANDIDATES[is_bottom & (crowding <= CLEAR_GAP), 0].tolist()
+    gaps = _CANDIDATES[is_bottom & (crowding <= CLEAR_GAP) & (_CANDIDATES[:, 0] <= HIGHEST_GAP), 0].tolist()
     return next((gap for gap in gaps if np.median(scores[scores > gap]) >= CLEAR_CROWD), None)
 
 

@@ -1,5 +1,8 @@
 """`crawler.Directory`."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 from classifier.errors import InputError
@@ -51,3 +54,12 @@ def test_a_missing_file_is_not_made(tmp_path):
     with pytest.raises(InputError, match="does not exist"):
         Directory(tmp_path / "none.db").status()
     assert not list(tmp_path.iterdir())
+
+
+def test_the_examples_in_the_manual(seeds, seed_file, tmp_path, monkeypatch, capsys):
+    manual = (Path(__file__).parents[2] / "docs/python.md").read_text()
+    code = "".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL))
+    monkeypatch.chdir(seed_file(seeds.items()).parent)
+    exec(code.replace("max_pages=500", 'hosts="127.0.0.1", delay=0, growth=0'), {})
+    assert capsys.readouterr().out.count("Hobbies/Wild birds") == 20
+    assert [edit.action for edit in Directory("birds.db").edits()] == ["rename"] + ["file"] * 5

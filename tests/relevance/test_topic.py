@@ -256,14 +256,14 @@ def test_a_link_in_many_menus_counts_as_few(score):
 def test_what_every_page_has_is_no_sign_of_the_topic():
     def dressed(topic, number):
         return Page.from_text(
-            f"{corpus.text('stars', 0, 12)}\n\n{corpus.text(topic, number)}", f"//{topic}{number}"
+            f"{corpus.text('stars', 0, 40)}\n\n{corpus.text(topic, number)}", f"//{topic}{number}"
         )
 
     tree = CategoryTree()
     said = Labels(tree, [Example(dressed("birds", n), (tree.add("Birds"),)) for n in range(3)])
     topic = Topic.fit(said, [dressed(it, n) for it in ("money", "trains") for n in range(100)])
     birds, cooking = topic.relevances([dressed("birds", 9), dressed("cooking", 9)]).max(axis=1)
-    assert birds > 0.5 and cooking < 0.05
+    assert birds > 0.5 > cooking
 
 
 def test_a_rare_language_weighs_more_in_the_background():

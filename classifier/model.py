@@ -88,19 +88,18 @@ class Model:
         return self._classify(self.features(pages), best)
 
     def place(self, pages: Sequence[Features], admitting: Sequence[Set[int]]) -> list[Decision]:
-        """Classify on-topic pages, but leave with a parent the page that only the parent admits.
-
-        A grown category takes what the given one above it admits.
-        """
+        """Classify on-topic pages, each into a category that admits it or one that was grown below that."""
         decisions = self._classify(pages)
         for row, ((category, _), admitted) in enumerate(zip(decisions, admitting, strict=True)):
             lineage = self.tree.lineage(category)[::-1]
-            given = next(
-                (id for id in lineage if self.tree[id].origin == "given" or id in admitted), category
-            )
-            if (deepest := next((id for id in lineage if id in admitted), given)) != given:
-                (masses,) = self._masses(self._probabilities([pages[row]]))
-                decisions[row] = Decision(deepest, masses[self._places[deepest]])
+            given = next((id for id in lineage if self.tree[id].origin == "given" or id in admitted), None)
+            if given is None or given in admitted or not (known := admitted & self._places.keys()):
+                continue
+            (masses,) = self._masses(self._probabilities([pages[row]]))
+            lowest = known - {step for id in known for step in self.tree.lineage(id)[:-1]}
+            likeliest = max(lowest, key=lambda id: masses[self._places[id]])
+            home = next((id for id in lineage if id in known), likeliest)
+            decisions[row] = Decision(home, masses[self._places[home]])
         return decisions
 
     def _probabilities(self, pages: Sequence[Features]) -> Floats:

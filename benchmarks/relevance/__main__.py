@@ -43,7 +43,7 @@ ALTERNATIVES = {
         "PRIOR": (0.65, 0.85),
         "CHILD_FLOOR": (0.25, 0.55),
         "NESTED_PRIOR": (1, 1.6),
-        "FEEDBACK": (25, 100),
+        "FEEDBACK": (12, 50),
         "FEEDBACK_WEIGHT": (0.05, 0.4),
         "FEEDBACK_FLOOR": (0.03, 0.1),
         "FEEDBACK_PRIOR": (0.45, 0.65),

@@ -19,7 +19,7 @@ from classifier.relevance.space import Index
 # Weights, where an example has 1.
 NAME = 6.0
 SUBJECT_NAME = 10.0  # in a parent's subject, which goes beyond its examples
-FEEDBACK, FEEDBACK_WEIGHT = 50, 0.15  # the pages that stand in for the examples of a mere name
+FEEDBACK, FEEDBACK_WEIGHT = 25, 0.15  # the pages that stand in for the examples of a mere name
 FEEDBACK_FLOOR = 0.06  # the least similarity to the name with which they do
 
 # Left out, a lone example has nothing to be like. So it scores at least this share of its fitted score.

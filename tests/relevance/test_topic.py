@@ -280,12 +280,9 @@ def test_a_child_is_stricter_than_a_lone_category_where_the_crawl_shows_no_gap()
     assert logit(nested[:, 1]).mean() < logit(lone[:, 0]).mean() - 3
 
 
-def test_a_page_that_only_the_parent_admits_stays_with_it():
+def test_a_page_goes_only_where_it_is_admitted():
     said = labels({"birds": "Nature/Birds", "trees": "Nature/Trees"}, 3)
-    model, parent, birds = (
-        Model.fit(said.examples, said.tree),
-        said.tree.find("Nature"),
-        said.tree.find("Birds"),
-    )
-    decisions = model.place(model.features(pages({"birds": 2})), [{parent}, {parent, birds}])
-    assert [decision.category for decision in decisions] == [parent, birds]
+    model = Model.fit(said.examples, said.tree)
+    parent, birds, trees = map(said.tree.find, ["Nature", "Birds", "Trees"])
+    decisions = model.place(model.features(pages({"birds": 3})), [{parent}, {parent, birds}, {trees}])
+    assert [decision.category for decision in decisions] == [parent, birds, trees]

@@ -4,6 +4,7 @@ import io
 import logging
 import re
 import time
+from typing import Any
 
 from w3lib.encoding import html_to_unicode
 
@@ -14,12 +15,14 @@ from classifier.page import Page
 MAX_SIZE = 10_000_000  # bytes
 PDF_PAGES = 20  # the start of a document tells its topic
 PDF_SECONDS = 0.7  # of CPU, after which the text found so far has to do
-PDF_STREAM_SIZE = 1_000_000  # of one page's drawing commands; more is a map or a chart
+PDF_FIGURE = 100_000  # bytes of drawing commands, from which only those that write text are read
 
 HTML_TYPES = ("text/html", "application/xhtml+xml")
 TEXT_TYPES = ("text/plain", "text/markdown")
 PDF_TYPES = ("application/pdf", "application/x-pdf")
-UNKNOWN_TYPES = ("", "application/octet-stream", "binary/octet-stream")  # the content has to tell
+XML_TYPES = ("application/xml", "text/xml")  # which are read only if they turn out to be XHTML
+_DOWNLOADS = ("octet-stream", "force-download", "x-download", "download", "unknown")
+UNKNOWN_TYPES = ("", "binary/octet-stream", *(f"application/{it}" for it in _DOWNLOADS))  # the content tells
 
 _TAG = re.compile(
     r"<(?:!doctype\s+html|html|head|body|title|meta|p|div|h[1-6]|a\s|br|table|frameset)\b", re.I
@@ -32,7 +35,7 @@ def media_type(content_type: str) -> str:
 
 
 def is_readable(content_type: str) -> bool:
-    return media_type(content_type) in (*HTML_TYPES, *TEXT_TYPES, *PDF_TYPES, *UNKNOWN_TYPES)
+    return media_type(content_type) in (*HTML_TYPES, *TEXT_TYPES, *PDF_TYPES, *XML_TYPES, *UNKNOWN_TYPES)
 
 
 def read_document(body: bytes, url: str = "", content_type: str = "") -> Document:
@@ -48,7 +51,9 @@ def read_document(body: bytes, url: str = "", content_type: str = "") -> Documen
     has_tags = _TAG.search(text, 0, 10_000)
     if not has_tags and len(_BINARY.findall(text, 0, 2_000)) > max(len(text[:2_000]) / 50, 2):
         raise InputError("not a page (binary data)")
-    if kind in HTML_TYPES or (kind in UNKNOWN_TYPES and has_tags):
+    if kind in XML_TYPES and not re.search(r"<html[\s>]", text[:2_000]):
+        raise InputError(f"not a page ({kind})")
+    if kind in (*HTML_TYPES, *XML_TYPES) or (kind in UNKNOWN_TYPES and has_tags):
         return read_html(text, url)
     return Document(_titled(text, url))
 
@@ -78,8 +83,8 @@ def _read_pdf(body: bytes, url: str) -> Page:
         reader = PdfReader(io.BytesIO(body))
         title = str((reader.metadata and reader.metadata.title) or "")
         for page in reader.pages[:PDF_PAGES]:
-            if (contents := page.get_contents()) is not None and len(contents.get_data()) <= PDF_STREAM_SIZE:
-                texts.append(page.extract_text(visitor_operand_before=check_time))
+            _drop_figures(page)
+            texts.append(page.extract_text(visitor_operand_before=check_time))
     except _OutOfTimeError:
         if not texts:
             raise LimitError("a PDF that takes too long to read") from None
@@ -87,3 +92,26 @@ def _read_pdf(body: bytes, url: str) -> Page:
         raise InputError("a PDF that is damaged or locked") from error
     text, title = (it.encode(errors="replace").decode() for it in ("\n\n".join(texts), title))
     return _titled(text, url, title)
+
+
+def _drop_figures(page: Any) -> None:
+    """pypdf takes seconds over a map or a chart, before it comes to any text."""
+    from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
+
+    resources = page.get("/Resources", DictionaryObject()).get_object()
+    forms = resources.get("/XObject", DictionaryObject()).get_object()
+    for name in [it for it in forms if forms[it].get("/Subtype") == "/Form"]:
+        if len(commands := forms[name].get_data()) > PDF_FIGURE:
+            (light := DecodedStreamObject()).update(forms[name])
+            light.set_data(_text_commands(commands))
+            forms[name] = light
+    if (contents := page.get_contents()) is not None and len(commands := contents.get_data()) > PDF_FIGURE:
+        page[NameObject("/Contents")] = light = DecodedStreamObject()
+        light.set_data(_text_commands(commands))
+
+
+def _text_commands(commands: bytes) -> bytes:
+    blocks = (
+        part.partition(b"ET\n")[0] for part in re.split(rb"\bBT\b", re.sub(rb"\bET\b", b"ET\n", commands))[1:]
+    )
+    return b"".join(b"BT%sET\n" % block for block in blocks)[: 2 * PDF_FIGURE].rpartition(b"ET\n")[0] + b"ET"

@@ -17,10 +17,10 @@ SKIPPED, FAILED, DONE = "skipped", "failed", "done"
 
 # Why a URL is not fetched, for reasons that a later run or a merge may lift.
 OUTSIDE, PRIVATE, DISALLOWED = "outside hosts", "private address", "disallowed by robots.txt"
-TRAP, WEAK, ELSEWHERE = "trap", "below min_score", "another worker's"
+TRAP, WEAK, ELSEWHERE, FENCED = "trap", "below min_score", "another worker's", "left out by a pattern"
 
 # Why a page is not listed, beside being junk.
-NOINDEX, DUPLICATE, DEAD = "noindex", "duplicate", "dead link"
+NOINDEX, DUPLICATE, DEAD, FOREIGN = "noindex", "duplicate", "dead link", "another language"
 
 SEED_SCORE = 2.0  # links score from 0 to 1
 UNJUDGED = 0.05  # the score of a link that no model has seen
@@ -56,7 +56,8 @@ class Trouble(Enum):
     """A failure that may pass."""
 
     PAGE = auto()  # the server answered, badly, for this page
-    HOST = auto()  # it is overloaded or cannot be reached
+    HOST = auto()  # it cannot be reached, or turns crawlers away for now
+    BUSY = auto()  # it says that it is overloaded, which holds for its other names too
     SLOW = auto()  # it used up the time limit
 
 
@@ -75,12 +76,14 @@ class Visit:
     candidate: Candidate
     url: str
     status: int | None = None
+    address: str | None = None  # the server's
     page: Page | None = None
     reason: str | None = None  # why there is no page
     trouble: Trouble | None = None
     retry_after: float | None = None
     redirect: str | None = None
     listing: list[str] = field(default_factory=list)  # the URLs that a sitemap, feed or front page stands for
+    is_index: bool = False  # they are sitemaps
     excluded: str | None = None  # why the page is not to be listed, whatever its topic
     template_size: int = 0  # blocks that its host was known to repeat when they were taken out
     canonical: str | None = None

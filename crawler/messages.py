@@ -22,6 +22,13 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def duration(seconds: float) -> str:
+    if round(seconds) < 60:
+        return f"{seconds:.0f} s"
+    hours, minutes = divmod(round(seconds / 60), 60)
+    return f"{hours:,} h {minutes:02} min" if hours else f"{minutes} min"
+
+
 def with_progress(items: Iterable[T], label: str) -> Iterator[T]:
     """Pass items through, saying now and then how many have gone by. Quick work says nothing."""
     due = time.monotonic() + QUIET_FOR

@@ -1,13 +1,17 @@
 """Web addresses: as a browser would request them, and as keys that ignore their spelling."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from hashlib import blake2b
+from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote_to_bytes
 
-from ada_url import URL
+from ada_url import URL, check_url
 
 from classifier.errors import InputError
+
+if TYPE_CHECKING:
+    from tldextract import TLDExtract
 
 MAX_URL_LENGTH = 2_000
 
@@ -61,13 +65,30 @@ def host_of(url: str) -> str:
 
 @lru_cache(maxsize=20_000)
 def _origin_host(origin: str) -> str:
-    return URL(origin).hostname.rstrip(".")
+    return URL(origin).hostname.rstrip(".") if check_url(origin) else ""
+
+
+@lru_cache(maxsize=20_000)
+def registered_domain(host: str) -> str:
+    """What one owner holds: example.org for www.example.org, but each blog of a platform that says so."""
+    if host.startswith("[") or host.rpartition(".")[2].isdigit():
+        return host.strip("[]")
+    return suffixes()(host).top_domain_under_public_suffix or ".".join(host.split(".")[-2:])
+
+
+@cache
+def suffixes() -> "TLDExtract":
+    """The public suffix list that tldextract brings. Left to itself, it would download one."""
+    from tldextract import TLDExtract
+
+    return TLDExtract(cache_dir=None, suffix_list_urls=(), include_psl_private_domains=True)
 
 
 def clean_url(url: str) -> str:
     """Drop the tracking and session parameters of a normalised URL. The rest keeps its spelling."""
-    if ";" in url:
-        url = _PATH_SESSION.sub("", url)
+    if ";" in url and is_web(url):
+        origin, rest = split_url(url)
+        url = origin + _PATH_SESSION.sub("", rest)
     if "?" not in url:
         return url
     address, _, query = url.partition("?")

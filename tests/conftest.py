@@ -1,4 +1,5 @@
 import os
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -14,6 +15,15 @@ os.environ["WEBGROVE_TABLE"] = "none"
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 COMMAND = [sys.executable, "-m", "crawler"]
+QUIET_CHROMIUM = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-first-run",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
 
 
 def wait_until(condition):
@@ -77,6 +87,16 @@ def webgrove(tmp_path):
     return run
 
 
+@pytest.fixture(scope="module")
+def chromium():
+    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("there is no chromium on PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=QUIET_CHROMIUM)
+
+
 class Crawled:
     """What a crawl left in its database, by path."""
 
@@ -124,3 +144,25 @@ def crawl(webgrove, sites, seed_file, tmp_path):
         return Crawled(tmp_path / "directory.db", done.stderr)
 
     return run
+
+
+# Each name stands for ADDRESS, or else 127.0.0.1, and each look-up is printed.
+WITH_STUB_RESOLVER = """
+import os, socket
+from crawler.cli import main
+
+def look_up(host, *args, real=socket.getaddrinfo, **kwargs):
+    print(host)
+    is_literal = host.startswith("127.")
+    return real(host if is_literal else os.environ.get("ADDRESS", "127.0.0.1"), *args, **kwargs)
+
+socket.getaddrinfo = look_up
+main()
+"""
+
+
+def crawl_with_stub(folder, *arguments, status=0):
+    command = [sys.executable, "-c", WITH_STUB_RESOLVER, "crawl", "--delay", "0", *map(str, arguments)]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=100)
+    assert done.returncode == status, done.stderr
+    return set(done.stdout.split()), Crawled(folder / "directory.db", done.stderr)

@@ -8,7 +8,7 @@ from importlib.resources import files
 from ada_url import join_url
 from lxml import etree
 
-from classifier.extract.head import prompt_refresh, read_head
+from classifier.extract.head import prompt_refresh, read_head, scripted_refresh
 from classifier.extract.markup import parse
 from classifier.extract.menus import menus
 from classifier.page import Link, Page, Place, Section
@@ -18,6 +18,7 @@ CONTEXT = 70  # characters kept on either side of a link
 PROSE = 25  # of them, with which a link stands in prose and not in a list
 MAX_ANCHOR = 200
 MAX_TITLE = 300
+STUB = 200  # characters; a page with more text is more than a note that it has moved
 
 # The marks that flatten.xsl leaves.
 _BLOCK, _LINK, _FIELD, _LINK_END = "\ufdd0", "\ufdd7", "\ufdd8", "\ufdd9"
@@ -58,7 +59,9 @@ def read_html(html: str, url: str = "", agent: str = "webgrove") -> Document:
         Page.build(url, sections, tuple(absolute)),
         head.robots,
         _resolve(base, head.canonical) if head.canonical else None,
-        prompt_refresh(head, base),
+        prompt_refresh(
+            head.refresh or (scripted_refresh(root) if len(sections[Section.BODY]) < STUB else ""), base
+        ),
         head.has_password_field,
     )
 

@@ -1,5 +1,8 @@
 """Recognising one article under several addresses, with or without small changes."""
 
+import re
+from hashlib import blake2b
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,6 +15,13 @@ BANDS = 8
 SHARED_BANDS = 3  # that make a page worth comparing in full
 SAME = 0.75  # the share of shingles that two copies have in common
 IDENTICAL = 0.97
+CLAIMED = 0.5
+NEIGHBOURING = (
+    12  # numbers this near one in a page's address, as in its links to other years, are not its own
+)
+FORM_LENGTH = 3_000  # characters; longer pages that are so alike are copies anyway
+
+_NUMBER = re.compile(r"[0-9]{1,9}")
 
 
 def shingles(page: Page) -> NDArray[np.int64]:
@@ -30,12 +40,32 @@ def fingerprint(page: Page) -> list[int]:
     return hashes[:BANDS].tolist() if len(hashes) >= MIN_SHINGLES else []
 
 
-def is_copy(page: Page, other: Page) -> bool:
-    """Whether the two say the same. Within a host the titles must agree too, since templates look alike."""
+def is_copy(page: Page, other: Page, *, is_claimed: bool = False) -> bool:
+    """Whether the two say the same. Within a host the titles must agree too, since templates look alike.
+
+    `is_claimed` is for pages with one canonical address, which need less in common.
+    """
     ours, theirs = np.unique(shingles(page)), np.unique(shingles(other))
     shared = len(np.intersect1d(ours, theirs, assume_unique=True))
     overlap = shared / max(len(ours) + len(theirs) - shared, 1)
+    if is_claimed and (
+        overlap >= CLAIMED or (page.title == other.title and shared >= SAME * min(len(ours), len(theirs)))
+    ):
+        return True
     if overlap >= IDENTICAL or page.host != other.host:
         return overlap >= SAME
     one, another = (set(terms(it, Section.TITLE).tolist()) for it in (page, other))
     return overlap >= SAME and (one <= another or another <= one)
+
+
+def form_of(page: Page) -> int | None:
+    """A hash that is shared by pages that say nothing but the numbers in their address, as empty years do."""
+    numbers = [int(it) for it in _NUMBER.findall(page.url.split("/", 3)[-1])]
+    if not numbers or len(body := page.sections[Section.BODY]) > FORM_LENGTH:
+        return None
+
+    def masked(found: re.Match[str]) -> str:
+        return "#" if any(abs(int(found[0]) - number) <= NEIGHBOURING for number in numbers) else found[0]
+
+    form = _NUMBER.sub(masked, f"{page.url}\n{page.title}\n{body}")
+    return int.from_bytes(blake2b(form.encode(errors="replace"), digest_size=8).digest(), signed=True)

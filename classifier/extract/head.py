@@ -1,9 +1,12 @@
 """What a page's markup says about the page. Sloppy pages have it in their body, so all of it is searched."""
 
+import re
 from collections import defaultdict
+from contextlib import suppress
 from html import escape
 from typing import NamedTuple
 
+from ada_url import join_url
 from lxml import etree
 from parsel import Selector
 from w3lib.html import get_meta_refresh
@@ -17,6 +20,10 @@ _TITLE = f"string(descendant::title[{_LIVE}])"
 _CANONICAL = f"string(descendant::link[{_LOWER.format('@rel')} = 'canonical']/@href)"
 _PASSWORD = f"boolean(descendant::input[{_LOWER.format('@type')} = 'password'])"
 _META = f"descendant::meta[@content][{_LIVE} or @name]"
+_GOES = re.compile(
+    r"""(?:(?:window|document|top|self)\.)?location(?:\.(?:replace|assign)\s*\(|(?:\.href)?\s*=)\s*"""
+    r"""(["'])([^"']+)\1(?:\s*\+\s*(?:\w+\.)?location\.(?:search|hash))*\s*\)?\s*;?"""
+)
 
 
 class Head(NamedTuple):
@@ -48,9 +55,19 @@ def read_head(root: etree._Element, agent: str) -> Head:
     )
 
 
-def prompt_refresh(head: Head, base: str) -> str | None:
-    """Where a browser would go at once."""
-    if not head.refresh or "://" not in base:
+def prompt_refresh(content: str, base: str) -> str | None:
+    """Where a browser would go at once, given a refresh from a meta tag or a header."""
+    if not content or "://" not in base:
         return None
-    delay, url = get_meta_refresh(f'<meta http-equiv="refresh" content="{escape(head.refresh)}">', base)
-    return url.partition("#")[0] if url and delay is not None and delay < PROMPT else None
+    with suppress(ValueError):
+        delay, url = get_meta_refresh(f'<meta http-equiv="refresh" content="{escape(content)}">', base)
+        if url and delay is not None and delay < PROMPT:
+            return join_url(base, url).partition("#")[0]
+    return None
+
+
+def scripted_refresh(root: etree._Element) -> str:
+    """The refresh that a stub's script amounts to, if all that it does is go elsewhere."""
+    scripts = Selector(root=root, type="html").xpath("descendant::script/text()").getall()
+    found = next(filter(None, (_GOES.fullmatch(script.strip()) for script in scripts)), None)
+    return "0;url=" + found[2].replace("\\/", "/") if found else ""

@@ -6,6 +6,8 @@ from classifier.extract import Document
 from classifier.page import Page, Section, first_sentence
 
 ERROR_PAGE, PARKED, LOGIN, NO_TEXT = "error page", "parked domain", "login wall", "no text"
+CHALLENGE, CONSENT, NEEDS_SCRIPTS = "bot challenge", "consent page", "needs JavaScript"
+WALLS = CHALLENGE, CONSENT, NEEDS_SCRIPTS  # a person gets past these, to the page itself
 
 NOTICE_LENGTH = 700  # characters; an article about 404s or domain sales is longer than a notice
 DESCRIPTION_LENGTH = 240
@@ -30,17 +32,43 @@ _SIGN_IN = re.compile(
     r"(?:log|sign) ?in (?:is )?(?:required|to (?:continue|view|read|see|access))|must be (?:logged|signed) in"
 )
 _ASKS_LOGIN = re.compile(r"\b(?:log|sign)[ -]?(?:in|on)\b")
+_WALLS = {
+    CHALLENGE: re.compile(
+        r"^(?:just a moment|attention required|one more step|client challenge|human verification)\W*(?:$|\|)"
+        r"|checking (?:your browser|if the site connection)|enable javascript and cookies to continue"
+        r"|(?:verify|verifying|confirm|prove|making sure) (?:that )?you(?:.re| are) "
+        r"(?:a |not a )?(?:human|robot|bot)"
+        r"|unusual traffic from your|complete the (?:security check|captcha)|pardon our interruption",
+        re.MULTILINE,
+    ),
+    CONSENT: re.compile(
+        r"^before you continue|(?:value|respect|care about) your privacy"
+        r"|(?:uses?|accept|allow)(?: all)? cookies"
+        r"|(?:cookie|privacy) (?:consent|settings|preferences)|your consent|^(?:accept|reject)(?: all)?$"
+        r"|(?:verwende[nt]|nutz(?:en|t)|utilis\w+(?: des)?|utiliza\w*|usamos) cookies",
+        re.MULTILINE,
+    ),
+    NEEDS_SCRIPTS: re.compile(
+        r"(?:enabl\w+|turn on|requires?|needs?|without|activ\w+)(?: \w+){0,2} javascript"
+        r"|javascript (?:is |must be |needs to be )?(?:not )?(?:required|disabled|enabled|aktivier)"
+        r"|^(?:loading|please wait)\W*$",
+        re.MULTILINE,
+    ),
+}
+WALL_SHARE = 0.6  # of a short page's text, in blocks that speak of the wall
 
 
 def junk_reason(document: Document) -> str | None:
     """Why a page is only a notice; None for a page with something to say."""
     sections = document.page.sections
     body = sections[Section.BODY]
-    if not body and not sections[Section.DESCRIPTION]:
-        return NO_TEXT
     if len(body) - len(sections[Section.ANCHORS]) > 3 * NOTICE_LENGTH:
         return None
     head = f"{sections[Section.TITLE]}\n{sections[Section.H1]}".lower()
+    if wall := _wall(head, body.lower()):
+        return wall
+    if not body and not sections[Section.DESCRIPTION]:
+        return NO_TEXT
     is_short = len(body) <= NOTICE_LENGTH
     text = f"{head}\n{body.lower()}" if is_short else head
     if _MISSING.search(text):
@@ -53,6 +81,16 @@ def junk_reason(document: Document) -> str | None:
     return (
         LOGIN if _SIGN_IN.search(text if document.has_password_field or len(body) < 300 else head) else None
     )
+
+
+def _wall(head: str, body: str) -> str | None:
+    """A wall's words make up most of its text, or stand in both its title and its text."""
+    for wall, words in _WALLS.items():
+        share = sum(len(line) for line in body.split("\n") if words.search(line)) / (len(body) or 1)
+        is_titled = words.search(head) and len(body) <= 2 * NOTICE_LENGTH and (share or len(body) < 200)
+        if (share >= WALL_SHARE and len(body) <= NOTICE_LENGTH) or (is_titled and wall != NEEDS_SCRIPTS):
+            return wall
+    return None
 
 
 def describe(page: Page) -> str:

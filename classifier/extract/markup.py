@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 
-import numpy as np
 from lxml import etree
 from parsel.selector import create_root_node
 
@@ -13,9 +12,12 @@ MAX_TAGS = 300_000
 MAX_NESTING = 1_000  # browsers stop at 512; every tag costs time in line with its depth
 MAX_ATTRIBUTES = 1_000  # on one tag; the time to build it grows with their square
 MAX_ALL_ATTRIBUTES = 300_000
-CHECKED_BYTES, CHECKED_TAGS = 1_000_000, 20_000  # from which a page gets a census whatever it looks like
+CHECKED_BYTES, CHECKED_TAGS = 300_000, 20_000  # from which a page gets a census whatever it looks like
 
-_CROWDED_TAG = re.compile(rb"""<[a-zA-Z](?:[^\s>"'/]*+(?:"[^"]*+"|'[^']*+'|[\s/]++)){%d}""" % MAX_ATTRIBUTES)
+# A tag as browsers split it, with too many attributes. A "<" in a name counts as one more, and so does a
+# very long tag name as too many, so that no stretch of a page is searched from more than 1,000 starts.
+_ATTRIBUTE = rb"""[\s/]*+[^\s/>][^\s/>=<]*+(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+))?+"""
+_CROWDED_TAG = re.compile(rb"<[a-zA-Z][^\s/>]{0,1000}+(?:[^\s/>]|(?:%s){%d})" % (_ATTRIBUTE, MAX_ATTRIBUTES))
 
 
 def parse(html: str) -> etree._Element:
@@ -30,15 +32,10 @@ def parse(html: str) -> etree._Element:
 
 
 def _check_tags(body: bytes) -> None:
-    starts = np.flatnonzero(np.frombuffer(body, np.uint8) == ord("<"))
-    if len(starts) > MAX_TAGS:
+    if (tags := body.count(b"<")) > MAX_TAGS:
         raise LimitError(f"more than {MAX_TAGS:,} tags")
-    ends = np.append(starts[1:], len(body))
-    is_long = (ends - starts > 2 * MAX_ATTRIBUTES)[: len(starts)]
-    spans = zip(starts[is_long].tolist(), ends[: len(starts)][is_long].tolist(), strict=True)
     # Scripts often look crowded too, so the tokenizer has the last word.
-    is_large = len(body) > CHECKED_BYTES or len(starts) > CHECKED_TAGS
-    if is_large or any(_CROWDED_TAG.match(body, *span) for span in spans):
+    if len(body) > CHECKED_BYTES or tags > CHECKED_TAGS or _CROWDED_TAG.search(body):
         parser = etree.HTMLParser(target=_Census(), encoding="utf-8", huge_tree=True)  # type: ignore[arg-type]
         etree.fromstring(body, parser)
 

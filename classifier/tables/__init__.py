@@ -24,9 +24,14 @@ FOREIGN, FAMILIAR = 0.2, 0.45
 FOREIGN_PAGES = 0.2  # the share of foreign pages from which the multilingual table is worth its size
 
 
+def usual_table() -> str | None:
+    """The one that the environment names, if it does."""
+    return os.environ.get("WEBGROVE_TABLE") or None
+
+
 def choose_table(name: str | None) -> Table | None:
     """The table for a new model. Only the default, asked for by `None`, may fall back to words alone."""
-    name = name or os.environ.get("WEBGROVE_TABLE")
+    name = name or usual_table()
     try:
         return open_table(name or DEFAULT_TABLE)
     except TableUnavailableError as error:

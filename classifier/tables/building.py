@@ -20,7 +20,12 @@ logger = logging.getLogger(__name__)
 DEFAULT_TABLE = "english"
 MULTILINGUAL = "multilingual"
 
-PATIENCE = 3  # seconds to wait for a sign of the model hub
+# So that every user's table is the same, whatever its publisher uploads later.
+REVISIONS = {
+    "Xenova/all-MiniLM-L6-v2": "751bff37182d3f1213fa05d7196b954e230abad9",
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+}
+PATIENCE = 15  # seconds to wait for a sign of the model hub
 COMMON = 3e-5  # the frequency at which a multilingual token counts half
 
 
@@ -47,16 +52,21 @@ def _download(repository: str, files: Sequence[str], name: str) -> list[str]:
     from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
     from huggingface_hub.utils.tqdm import disable_progress_bars
 
-    cached = [path for file in files if isinstance(path := try_to_load_from_cache(repository, file), str)]
+    pinned = REVISIONS[repository]
+    cached = [
+        path
+        for file in files
+        if isinstance(path := try_to_load_from_cache(repository, file, revision=pinned), str)
+    ]
     if len(cached) == len(files):
         return cached
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     try:
         # The download itself would retry for half a minute before it admitted to being offline.
-        get_hf_file_metadata(hf_hub_url(repository, files[0]), token=False, timeout=PATIENCE)
+        get_hf_file_metadata(hf_hub_url(repository, files[0], revision=pinned), token=False, timeout=PATIENCE)
         logger.warning("Downloading %s from huggingface.co, once, for the %s table.", repository, name)
         with disable_progress_bars():
-            return [hf_hub_download(repository, file, token=False) for file in files]
+            return [hf_hub_download(repository, file, revision=pinned, token=False) for file in files]
     except Exception as error:
         message = f"The {name} table could not be downloaded from huggingface.co ({type(error).__name__})."
         raise TableUnavailableError(message) from error

@@ -7,7 +7,7 @@ import click
 
 from classifier.errors import InputError, WebgroveError
 from crawler.cli import commands
-from crawler.cli.console import say, say_messages
+from crawler.cli.console import say, say_messages, write_any_text
 
 
 class Webgrove(click.Group):
@@ -33,6 +33,7 @@ def webgrove() -> None:
 
 
 def main() -> None:
+    write_any_text()
     say_messages()
     for found in pkgutil.iter_modules(commands.__path__, f"{commands.__name__}."):
         for command in getattr(import_module(found.name), "COMMANDS", ()):

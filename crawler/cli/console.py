@@ -1,7 +1,9 @@
 """Printing for people and for programs. Crawled text stays text: it cannot steer the terminal."""
 
+import io
 import json
 import logging
+import os
 import re
 import shutil
 import sys
@@ -47,6 +49,14 @@ class _Messages(logging.Handler):
         elif time.monotonic() >= self._due:
             self._due = time.monotonic() + PLAIN_EVERY
             say(record.getMessage())
+
+
+def write_any_text() -> None:
+    """Windows gives redirected output a legacy code page, which lacks most letters."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            is_chosen = stream.isatty() or "PYTHONIOENCODING" in os.environ
+            stream.reconfigure(encoding=None if is_chosen else "utf-8", errors="backslashreplace")
 
 
 def say_messages() -> None:

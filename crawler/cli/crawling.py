@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import os
 import signal
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -15,6 +16,8 @@ from crawler.engine.runner import crawl
 
 
 def crawl_and_sum_up(arguments: Mapping[str, Any], settings: Mapping[str, Any]) -> None:
+    if proxy := arguments.get("proxy") or os.environ.get("WEBGROVE_PROXY"):
+        os.environ["https_proxy"] = proxy  # for the download of the embedding model
     with crawling():
         result = crawl(**{**arguments, "settings": settings})
     say_summary(result, is_worker=bool(arguments.get("worker")))

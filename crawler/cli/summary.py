@@ -52,6 +52,7 @@ def say_summary(result: "CrawlResult", is_worker: bool = False) -> None:
             for path in result.categories_without_examples
         ]
     )
+    _say_some([f"{host} {cause}, so its links wait." for host, cause in result.paused_hosts.items()])
     say(_ending(result, status))
     where = "" if str(result.db) == DEFAULT_DB else f" --db {shlex.quote(str(result.db))}"
     if is_worker:
@@ -66,10 +67,12 @@ def _ending(result: "CrawlResult", status: Status) -> str:
     made = f"Made {counted(result.requests, 'request')}"
     if status.waiting and result.is_spent:
         return f"{made}, as many as max_pages allows. Run the same command to continue."
+    if status.waiting and result.is_out_of_time:
+        return f"{made} before max_time was up. Run the same command to continue."
     if not status.categories:
         return f"{made}. No seed had text to learn from: try pages that are articles on your topic."
     if status.waiting or status.deferred:
-        return f"{made}. Some links wait for hosts that do not answer: run the same command later."
+        return f"{made}. Some links wait for hosts that fail or want a pause: run the same command later."
     remedies = {WEAK: "lower min_score", OUTSIDE: "allow more hosts"}
     tips = ["add seeds", *(tip for reason, tip in remedies.items() if reason in status.unfetched)]
     return f"{made}, and no promising link is left. To find more, {' or '.join(tips)}."

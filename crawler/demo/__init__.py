@@ -1,11 +1,14 @@
 """A small site served on loopback, and a real crawl of it."""
 
+from contextlib import closing
 from pathlib import Path
 
 from classifier.errors import InputError
 from crawler.demo.site import served_site
 from crawler.engine.runner import CrawlResult, crawl
-from crawler.store.database import open_database
+from crawler.store.categories import load_tree
+from crawler.store.database import memory_database, open_database
+from crawler.store.frontier import last_id
 from crawler.store.state import DEMO
 
 SEEDS = {
@@ -27,12 +30,8 @@ def run_demo(db: Path) -> CrawlResult:
 
 def _start_afresh(path: Path) -> None:
     """The site has a new port each time, so an earlier demo cannot be continued."""
-    if path.exists():
-        with open_database(path, exclusive=True) as db:
-            if not DEMO.get(db):
-                raise InputError(
-                    f"{path} holds a directory that the demo did not make. Name another with --db."
-                )
-        path.unlink()
-    with open_database(path, create=True) as db:
-        DEMO.set(db, True)
+    with open_database(path, create=True, exclusive=True) as db, closing(memory_database()) as empty:
+        if not DEMO.get(db) and (last_id(db) or len(load_tree(db))):
+            raise InputError(f"{path} holds a directory that the demo did not make. Name another with --db.")
+        DEMO.set(empty, True)
+        empty.conn.backup(db.conn)  # in place, since `serve` may have the file open

@@ -179,14 +179,21 @@ class Directory:
             yield Review(trainer)
 
     def refresh(
-        self, category: str = "", *, hosts: str | None = None, delay: float = 1.0, retire_after: int = 3
+        self,
+        category: str = "",
+        *,
+        hosts: str | None = None,
+        delay: float = 1.0,
+        retire_after: int = 3,
+        proxy: str | None = None,
     ) -> Iterator[Finding]:
         """Revisit the listed pages. Each finding is saved as it is yielded."""
         from crawler.directory.refresh import refresh
+        from crawler.engine.starting import saved_scope
         from crawler.models.trainer import Trainer
 
         with open_database(self.path, exclusive=True) as db:
-            yield from refresh(Trainer(db), category, hosts, delay, retire_after)
+            yield from refresh(Trainer(db), category, saved_scope(db, hosts, proxy), delay, retire_after)
 
     def train(
         self,

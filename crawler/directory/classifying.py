@@ -17,6 +17,8 @@ from crawler.messages import counted
 from crawler.models.fitted import Models
 from crawler.models.trainer import Trainer
 from crawler.store.pages import repeated_blocks
+from crawler.store.state import CONTACT
+from crawler.urls import host_of
 
 logger = logging.getLogger(__name__)
 
@@ -44,7 +46,7 @@ def classify(
     """Each page is judged as a crawl would see it, without the blocks that its host is known to repeat."""
     places = [it if isinstance(it, Page) else locate(fspath(it)) for it in inputs]
     models, template = trainer.current(), lru_cache(1_000)(partial(repeated_blocks, trainer.db))
-    readings = _read(places, delay)
+    readings = _read(places, delay, CONTACT.get(trainer.db))
     while batch := list(islice(readings, BATCH)):
         pages = [it.page and without_blocks(it.page, template(it.page.host)) for it in batch]
         filings = iter(models.classify([page for page in pages if page], best))
@@ -61,12 +63,13 @@ def classify(
             )
 
 
-def _read(places: Sequence[Page | Path | str], delay: float) -> Iterator[Reading]:
+def _read(places: Sequence[Page | Path | str], delay: float, contact: str | None) -> Iterator[Reading]:
     fetched = {}
     if urls := [place for place in places if isinstance(place, str)]:
         from crawler.engine.fetch import fetch
+        from crawler.frontier.scope import Scope
 
-        fetched = dict(fetch(urls, delay=delay))
+        fetched = dict(fetch(urls, Scope(named=map(host_of, urls)), delay=delay, contact=contact))
     for place in places:
         if isinstance(place, str):
             yield Reading(place, fetched[place].page, fetched[place].reason or "", Fault.UNREACHABLE)

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from classifier.errors import WebgroveError
 from classifier.extract.boilerplate import without_blocks
-from classifier.extract.junk import NO_TEXT
+from classifier.extract.junk import NO_TEXT, WALLS
 from classifier.page import EXTRACTED, Page
 from crawler.directory.listing import Listing
 from crawler.engine.fetch import fetch
 from crawler.frontier import Frontier
-from crawler.frontier.scope import Scope, typed_hosts
+from crawler.frontier.scope import Scope
 from crawler.items import DEAD, NOINDEX, SKIPPED, Visit
 from crawler.messages import counted
 from crawler.models.fitted import Models
@@ -24,8 +24,7 @@ from crawler.store.categories import load_tree
 from crawler.store.pages import file_pages, load_pages, repeated_blocks
 from crawler.store.provenance import load_outcome
 from crawler.store.revisits import Due
-from crawler.store.seeds import named_hosts
-from crawler.store.state import HOSTS
+from crawler.store.state import CONTACT
 from crawler.store.visits import save_text
 from crawler.urls import host_of, split_url, url_key
 
@@ -54,16 +53,15 @@ class Finding(NamedTuple):
 
 
 def refresh(
-    trainer: Trainer, branch: str, hosts: str | None, delay: float, retire_after: int
+    trainer: Trainer, branch: str, scope: Scope, delay: float, retire_after: int
 ) -> Iterator[Finding]:
     """Each page's outcome is saved as it arrives, so a run can be stopped at any time."""
     db = trainer.db
-    scope = Scope(HOSTS.get(db) or () if hosts is None else typed_hosts(hosts), named := named_hosts(db))
     pages = {page.url: page for page in store.due_pages(db, Listing(db, branch=branch).categories())}
     logger.info("Revisiting %s.", counted(len(pages), "page"))
     examiner, unanswered, is_online = _Examiner(trainer, scope, retire_after), [], False
     headers = {url: _conditions(page) for url, page in pages.items()}
-    for url, visit in fetch(pages, delay=delay, hosts=scope.hosts, named=named, headers=headers):
+    for url, visit in fetch(pages, scope, delay=delay, contact=CONTACT.get(db), headers=headers):
         is_online |= visit.status is not None
         if visit.status is None and visit.candidate.state != SKIPPED:
             unanswered.append((pages[url], visit))
@@ -152,5 +150,7 @@ def _conditions(page: Due) -> dict[str, str]:
 
 def _tells_nothing(visit: Visit) -> bool:
     """Whether the page may well be there for a person, though this visit could not read it."""
-    is_unreadable = visit.status == 200 and (visit.page is None or visit.excluded == NO_TEXT)
-    return is_unreadable or visit.status in REFUSALS or visit.candidate.state == SKIPPED
+    is_unreadable = visit.status in (200, 202) and (visit.page is None or visit.excluded in (NO_TEXT, *WALLS))
+    return (
+        is_unreadable or visit.reason in WALLS or visit.status in REFUSALS or visit.candidate.state == SKIPPED
+    )

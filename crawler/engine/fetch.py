@@ -1,7 +1,7 @@
 """Fetching given URLs with a crawl's manners and guards, following redirects but no links."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, suppress
 from dataclasses import replace
 from queue import Empty, SimpleQueue
@@ -9,13 +9,13 @@ from queue import Empty, SimpleQueue
 from scrapy import Request
 
 from crawler.engine.reactor import TICK, new_crawler, running
+from crawler.engine.starting import checked_contact
 from crawler.frontier import Frontier
 from crawler.frontier.robots import RobotsRequest
 from crawler.frontier.scope import Scope
 from crawler.items import DEFERRED, SKIPPED, WAITING, Candidate, PageItem, Visit
 from crawler.spiders.base import FrontierSpider
 from crawler.store.database import memory_database
-from crawler.urls import host_of
 
 BACKLOG = 100  # visits that the caller has yet to take, at which requests pause
 
@@ -24,24 +24,23 @@ Headers = Mapping[str, Mapping[str, str]]  # by URL
 
 def fetch(
     urls: Iterable[str],
+    scope: Scope,
     *,
     delay: float = 1.0,
-    hosts: Collection[str] = (),
-    named: Collection[str] | None = None,
+    contact: str | None = None,
     headers: Headers | None = None,
     cookies: bool = True,
 ) -> Iterator[tuple[str, Visit]]:
     """Each normalised URL once, with the visit that it led to, as they come.
 
-    Only `named` hosts, by default those of the URLs, may be private. A URL that was never requested,
-    because of robots.txt or its host, has a visit whose candidate is in the state "skipped".
+    A URL that robots.txt or the scope kept from being requested has a candidate in the state "skipped".
     """
     if not (urls := list(dict.fromkeys(urls))):
         return
     visits: SimpleQueue[tuple[str, Visit]] = SimpleQueue()
-    crawler = new_crawler(FetchSpider, None, {"COOKIES_ENABLED": cookies})
+    crawler = new_crawler(FetchSpider, checked_contact(None) or contact, {"COOKIES_ENABLED": cookies})
     with closing(memory_database()) as db:
-        frontier = Frontier(db, Scope(hosts, map(host_of, urls) if named is None else named), delay=delay)
+        frontier = Frontier(db, scope, delay=delay)
         with running(crawler, frontier=frontier, urls=urls, headers=headers or {}, visits=visits) as done:
             while not (done.done() and visits.empty()):
                 with suppress(Empty):

@@ -1,8 +1,10 @@
 """The options of a crawl, defined once for Python, `webgrove crawl` and `scrapy crawl directory`."""
 
 import math
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
     from crawler.inputs.seeds.seed import Seed
 
 DEFAULT_DB = "directory.db"
+PROXY_HELP = "Send every request through this HTTP proxy. Also WEBGROVE_PROXY."
 MIN_RELEVANCE_HELP = f"Raise it for a shorter, surer list. Remembered.  [default: {ON_TOPIC}]"
 
 
@@ -23,6 +26,19 @@ class Number(click.FloatRange):
         if not math.isfinite(number := super().convert(value, param, ctx)):
             self.fail(f"{value} is not a number.", param, ctx)
         return float(number)
+
+
+class Duration(Number):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        text = re.sub(r"\s|(?<=[hms])[a-z]+|(?<=d)ays?", "", str(value).lower())
+        if not re.fullmatch(r"(?:\d+(?:\.\d+)?[dhms])+|\d+(?:\.\d+)?", text):
+            self.fail(f"{value!r} is no length of time. Expected one like 90s, 30m or 1h30m.", param, ctx)
+        units = {"d": 86_400, "h": 3_600, "m": 60, "s": 1, "": 1}
+        return sum(float(number) * units[unit] for number, unit in re.findall(r"([\d.]+)([dhms]?)", text))
+
+
+def _joined(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> str | None:
+    return " ".join(values) if values else None
 
 
 PARAMETERS: list[click.Parameter] = [
@@ -37,6 +53,19 @@ PARAMETERS: list[click.Parameter] = [
         ["--hosts"],
         help="Only these hosts and their subdomains, comma-separated, or `any`. Remembered.",
     ),
+    *(
+        click.Option([name], multiple=True, callback=_joined, metavar="PATTERN", help=f"{text} Remembered.")
+        for name, text in [
+            ("--include", "Follow only URLs like this, such as '*/docs/*'. Repeatable."),
+            ("--exclude", "Never request URLs like this. Repeatable."),
+        ]
+    ),
+    click.Option(
+        ["--language"], help="List only pages in these languages, such as en,de, or `any`. Remembered."
+    ),
+    click.Option(
+        ["--max-time"], type=Duration(), metavar="TIME", help="Make no request after this long, such as 30m."
+    ),
     click.Option(["--delay"], type=Number(0), default=1.0, help="Least seconds between requests to a host."),
     click.Option(
         ["--min-score"], type=Number(0, 1), default=MIN_SCORE, help="Links that score lower are not fetched."
@@ -50,18 +79,23 @@ PARAMETERS: list[click.Parameter] = [
     click.Option(["--table"], help="The embedding table: english, multilingual, none or a model2vec folder."),
     click.Option(["--weights"], help="Section weights, such as title=6,body=1."),
     click.Option(["--growth"], type=Number(0), default=1.0, help="How eagerly categories grow; 0 is never."),
-    click.Option(["--contact"], help="A URL or address for the user agent."),
+    click.Option(["--contact"], help="A URL or address for the user agent. Remembered."),
+    click.Option(["--proxy"], help=PROXY_HELP),
     click.Option(["--redis"], help="The URL of the server that workers share."),
     click.Option(["--worker"], help="This worker's place among them, such as 2/8."),
 ]
 
 
-@dataclass(frozen=True, slots=True, repr=False)  # no repr, since `redis` may hold a password
+@dataclass(frozen=True, slots=True, repr=False)  # no repr, since URLs may hold passwords
 class Options:
     seeds: "tuple[str | Seed, ...]"
     db: Path
     max_pages: int
     hosts: str | None
+    include: str | None
+    exclude: str | None
+    language: str | None
+    max_time: float | None
     delay: float
     min_score: float
     topic: str | None
@@ -72,6 +106,7 @@ class Options:
     weights: str | None
     growth: float
     contact: str | None
+    proxy: str | None
     redis: str | None
     worker: str | None
 
@@ -94,6 +129,8 @@ class Options:
 
 
 def _as_typed(value: object) -> str:
+    if isinstance(value, timedelta):
+        return str(value.total_seconds())
     if isinstance(value, Mapping):
         return ",".join(f"{name}={number}" for name, number in value.items())
     return ",".join(map(str, value)) if isinstance(value, list | tuple | set) else str(value)

@@ -5,7 +5,6 @@ Twisted's reactor cannot be restarted, so one runs on a thread of its own for as
 
 import asyncio
 import logging
-import os
 import warnings
 from collections.abc import Iterator, Mapping
 from concurrent import futures
@@ -21,7 +20,7 @@ from scrapy.utils.reactor import install_reactor
 from twisted.internet.asyncioreactor import AsyncioSelectorReactor
 from twisted.logger import globalLogBeginner
 
-from classifier.errors import InputError, WebgroveError
+from classifier.errors import WebgroveError
 from crawler.engine.resolver import PublicResolver
 from crawler.spiders.base import FrontierSpider, spider_of
 
@@ -36,12 +35,8 @@ def new_crawler(
     settings = Settings()
     settings.setmodule("crawler.settings", priority="project")
     settings.update(overrides, priority="cmdline")
-    if contact := contact or os.environ.get("WEBGROVE_CONTACT"):
-        if not (contact.isascii() and contact.isprintable()):
-            raise InputError(
-                "contact goes into a header, so it must be one line of ASCII: a URL or mail address."
-            )
-        agent = f"{settings['USER_AGENT'].partition(' ')[0]} (+{contact.strip()})"
+    if contact:
+        agent = f"{settings['USER_AGENT'].partition(' ')[0]} (+{contact})"
         settings.set("USER_AGENT", agent, priority="spider")
     return Crawler(spider, settings)
 

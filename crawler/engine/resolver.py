@@ -7,7 +7,8 @@ from twisted.internet.base import ReactorBase
 from twisted.internet.interfaces import IHostnameResolver, IResolutionReceiver
 from zope.interface import implementer
 
-from crawler.frontier.scope import Scope, is_private
+from crawler.frontier.scope import Scope, resolves_privately
+from crawler.urls import host_of
 
 CACHED_NAMES = 10_000
 
@@ -18,6 +19,10 @@ def enter(scope: Scope) -> None:
     if not scopes:
         dnscache.clear()  # whose entries never expire
     scopes.add(scope)
+
+
+def is_let_through(host: str, scope: Scope) -> bool:
+    return scope.may_be_private(host) or (scope.proxy is not None and host == host_of(scope.proxy + "/"))
 
 
 @implementer(IHostnameResolver)
@@ -41,7 +46,9 @@ class _Filter:
         self._receiver.resolutionBegan(resolution)
 
     def addressResolved(self, address: Any) -> None:
-        if is_private(address.host) and not any(scope.may_be_private(self._host) for scope in scopes):
+        if resolves_privately(address.host) and not any(
+            is_let_through(self._host, scope) for scope in scopes
+        ):
             for scope in scopes:
                 scope.unmasked.add(self._host)
         else:

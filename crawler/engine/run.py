@@ -1,5 +1,6 @@
 """One run of a crawl: the state that Scrapy's components share, and the models as they are replaced."""
 
+import math
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
@@ -13,21 +14,21 @@ from classifier.relevance.links import LinkModel
 from crawler.engine.duplicates import Deduplicator
 from crawler.engine.options import Options
 from crawler.engine.seeding import add_seeds, expand_seed
+from crawler.engine.starting import Start
 from crawler.frontier import Frontier
 from crawler.frontier.handover import Share
-from crawler.frontier.scope import Scope, typed_hosts
 from crawler.inputs.seeds import read_seeds
 from crawler.inputs.seeds.seed import Seed
-from crawler.items import DISALLOWED, DUPLICATE, OUTSIDE, PRIVATE, TRAP, Visit
-from crawler.models.choices import Choices, checked_choices, save_choices
+from crawler.items import DUPLICATE, Visit
 from crawler.models.schedule import Refit, Schedule
 from crawler.models.trainer import Trainer
 from crawler.store import state
 from crawler.store.categories import load_tree
 from crawler.store.database import Database, open_database, second_connection, transaction
-from crawler.store.frontier import count_pages, reopen
+from crawler.store.frontier import count_pages
 from crawler.store.seeds import named_hosts
 from crawler.store.visits import add_page
+from crawler.urls import host_of
 
 T = TypeVar("T")
 
@@ -48,14 +49,13 @@ class Run:
         self.db, self.options = db, options
         self.pages = self.judged = self.listed = 0  # in this run
         self.refit: Refit | None = None  # the latest
-        hosts = state.HOSTS.get(db) or () if options.hosts is None else typed_hosts(options.hosts)
+        self._deadline = clock() + (math.inf if options.max_time is None else options.max_time)
+        self._clock, start = clock, Start(options)
         with transaction(db):
-            save_choices(db, _choices(options))
-            reasons = [TRAP, DISALLOWED, *([OUTSIDE, PRIVATE] if state.HOSTS.set(db, sorted(hosts)) else [])]
-            reopen(db, reasons, options.min_score)
+            scope = start.apply(db, {*named_hosts(db), *(host_of(seed.url) for seed in seeds if seed.url)})
             self.frontier = Frontier(
                 db,
-                Scope(hosts, named_hosts(db)),
+                scope,
                 delay=options.delay,
                 budget=options.max_pages,
                 min_score=options.min_score,
@@ -72,6 +72,7 @@ class Run:
         )  # `merge` grows theirs
         self._fitting: Future[Any] | None = None
         self._fitted_at: int | None = None  # this run's pages when the last fit began
+        self._has_new_seeds = False  # since then
 
     @classmethod
     @contextmanager
@@ -91,21 +92,21 @@ class Run:
 
     @classmethod
     def check(cls, options: Options) -> None:
-        _choices(options)
-        if options.topic is not None:
-            Seed.of_topic(options.topic)
-        if options.hosts is not None:
-            typed_hosts(options.hosts)
+        Start(options)
 
     @property
     def is_spent(self) -> bool:
         """Whether it was the budget that ended the run."""
         return self.frontier.requests >= self.frontier.budget
 
+    @property
+    def is_out_of_time(self) -> bool:
+        return self.time_left() <= 0
+
     def advance(self) -> None:
         """Start a fit if one is due, and swap its models in once it is done. Requests go on meanwhile."""
         if not self._fitting and self._is_fit_due():
-            self._fitted_at = self.pages
+            self._fitted_at, self._has_new_seeds = self.pages, False
             self._fitting = self._in_background(partial(self._schedule.refit, self.listed))
         if self._fitting and self._fitting.done():
             refit, self._fitting = self._fitting.result(), None
@@ -122,6 +123,9 @@ class Run:
         is_stuck = frontier.only_seeds and self._fitted_at == self.pages and not frontier.has_links()
         return None if is_stuck else frontier.wait()
 
+    def time_left(self) -> float:
+        return self._deadline - self._clock()
+
     def store(self, visit: Visit) -> None:
         """Write a page, its links and its "done" mark. The caller flushes the frontier and commits."""
         expand_seed(self.db, self.frontier, visit)
@@ -132,6 +136,7 @@ class Run:
             if not visit.excluded:
                 self._trainer.cache.add(visit.candidate.id, visit.page, visit.template_size)
             self.pages += 1
+            self._has_new_seeds |= visit.candidate.is_seed
             self.judged += visit.relevance is not None
             self.listed += bool(visit.filing.category and not visit.excluded)
         self.frontier.settle(visit)
@@ -150,8 +155,10 @@ class Run:
     def _is_fit_due(self) -> bool:
         if self._fitted_at == self.pages:
             return False
+        if (self.refit is None or self._has_new_seeds) and not self.frontier.seeds_pending():
+            return True
         if self.refit is None:
-            return not self.frontier.seeds_pending()
+            return False
         is_edited = state.REVISION.get(self.db) != self.refit.models.revision
         return not self.is_spent and (is_edited or count_pages(self.db) >= self._schedule.due_at)
 
@@ -177,12 +184,6 @@ class Run:
             self._fitting.add_done_callback(lambda _: self._trainer.db.close())
         else:
             self._trainer.db.close()
-
-
-def _choices(it: Options) -> Choices:
-    return checked_choices(
-        method=it.method, table=it.table, weights=it.weights, min_relevance=it.min_relevance
-    )
 
 
 def _pursued(db: Database, text: str | None) -> list[int]:

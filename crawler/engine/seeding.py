@@ -83,9 +83,11 @@ def expand_seed(db: Database, frontier: Frontier, visit: Visit) -> None:
         return
     frontier.add_links(source, links, LISTED_SCORE)
     if source.is_seed and source.depth < MAX_DEPTH:
-        count = LISTED_SITEMAPS if links[0].url.endswith((".xml", ".gz")) else LISTED_EXAMPLES
+        count = LISTED_SITEMAPS if visit.is_index else LISTED_EXAMPLES
         roles = store.seeds_leading_to(db, source.id)
-        own = [url for url in visit.listing if host_of(url)]
+        own = [
+            url for url in visit.listing if host_of(url) and not frontier.scope.is_fenced(url, visit.is_index)
+        ]
         for url in _spread(own, count):
             candidate = frontier.add_seed(url)
             for category, role in roles:
@@ -93,6 +95,7 @@ def expand_seed(db: Database, frontier: Frontier, visit: Visit) -> None:
 
 
 def _presume(db: Database, frontier: Frontier, source: Candidate, urls: Sequence[str]) -> None:
+    urls = [url for url in urls if not frontier.scope.is_fenced(url)]
     if not urls or source.depth >= MAX_DEPTH:
         return
     for category, role in store.seeds_leading_to(db, source.id):

@@ -3,20 +3,23 @@
 `Frontier` is its one interface. It knows neither Scrapy nor SQL.
 """
 
-import heapq
+import logging
 import time
 from collections.abc import Iterable, Sequence
 
 from classifier.page import Link
 from classifier.relevance.focus import Focus
 from crawler.frontier import handover
+from crawler.frontier.hosts import MAX_REST
 from crawler.frontier.intake import MAX_REDIRECTS
+from crawler.frontier.patience import Host
 from crawler.frontier.queue import Queue
 from crawler.frontier.robots import RobotsRequest
 from crawler.items import (
     DEFERRED,
     DONE,
     DUPLICATE,
+    ELSEWHERE,
     FAILED,
     PRIVATE,
     SKIPPED,
@@ -25,11 +28,15 @@ from crawler.items import (
     Trouble,
     Visit,
 )
+from crawler.messages import duration
+from crawler.store import frontier as rows
 from crawler.store.state import RESTING
 from crawler.urls import host_of
 
-ATTEMPTS = 3
-FAILURES = {Trouble.HOST: 1, Trouble.SLOW: 3}  # as which each kind of trouble counts against its host
+logger = logging.getLogger(__name__)
+
+ATTEMPTS = 3  # at first; and then one in each later run
+NOTABLE_DELAY = 10  # seconds, from which the user is told, and robots.txt is not counted as a page
 
 
 class Frontier(Queue):
@@ -39,7 +46,7 @@ class Frontier(Queue):
         return self._ledger.get(id)
 
     def add_seed(self, url: str) -> Candidate:
-        """Put a URL before all links. One that failed or was refused gets another chance."""
+        """Put a URL before all links."""
         return self._intake.add_seed(url)
 
     def add_links(
@@ -71,6 +78,12 @@ class Frontier(Queue):
         """Take in the links that another worker found."""
         handover.receive(links, self._ledger, self._intake, self._steering.scorer)
 
+    def hand_over_again(self) -> None:
+        """Send other workers all their links once more, since those on the way may have been lost."""
+        for candidate in rows.skipped_for(self._ledger.db, ELSEWHERE, self._intake.min_score):
+            self._intake.admit(candidate)
+        self.flush()
+
     def lease_foreign(self, key: int, url: str) -> Candidate | None:
         """A seed that another worker has fetched, as if it were released here; None if it is known."""
         candidate = self._ledger.find([key]).get(key) or self.add_seed(url)
@@ -81,45 +94,51 @@ class Frontier(Queue):
 
     def answered(self, visit: Visit) -> None:
         """Free the host as soon as its answer is in. The lease lasts until the visit is settled."""
-        host, failures = self._hosts[visit.candidate.host], FAILURES.get(visit.trouble or Trouble.PAGE, 0)
-        self._hosts.end(host, self._clock(), trouble=failures, rest=visit.retry_after)
+        host = self._hosts[visit.candidate.host]
+        self._end(host, visit, host.delay)
 
     def answered_robots(self, request: RobotsRequest, visit: Visit, body: bytes) -> None:
         host, rules = self._hosts[host_of(request.origin + "/")], self._robots.answered(request, visit, body)
         host.blocked = False
-        host.requests -= 1
-        if rules:
-            host.delay = max(host.delay, rules.delay)
-        backoff = 2.0 ** (request.attempts - 1) if visit.trouble and not rules else 0.0
-        self._hosts.end(host, self._clock(), rest=max(backoff, visit.retry_after or 0))
+        if rules and rules.delay > host.delay:
+            host.delay = min(rules.delay, MAX_REST)
+            if host.delay >= NOTABLE_DELAY:
+                logger.warning("%s asks for %s between requests.", host.name, duration(host.delay))
+        if rules and not visit.retry_after:  # its links can be put off at once
+            visit.trouble = None
+        self._end(host, visit, host.delay if host.delay < NOTABLE_DELAY else self._hosts.delay)
+
+    def _end(self, host: Host, visit: Visit, delay: float) -> None:
+        """A rest that the server asked for binds later runs, and other workers, too."""
+        self._hosts.end(host, visit, self._clock(), delay)
+        asked = {it.name: visit.retry_after for it in host.servers if visit.retry_after}
+        if delay >= NOTABLE_DELAY:
+            asked[host.name] = max(delay, visit.retry_after or 0)
+        if asked:
+            db, now = self._ledger.db, time.time()
+            rests = {name: now + min(seconds, MAX_REST) for name, seconds in asked.items()}
+            RESTING.set(db, {name: until for name, until in RESTING.get(db).items() if until > now} | rests)
+            if self._share and visit.retry_after:
+                self._share.tell_rests(rests)
 
     def settle(self, visit: Visit) -> None:
-        """Learn from a visit's outcome, and end its lease unless it is to be tried again at once."""
+        """Learn from a visit's outcome, and end its lease. No failure that may pass loses the URL."""
         candidate, ledger = visit.candidate, self._ledger
-        self._note(visit)
-        if visit.trouble is Trouble.PAGE and candidate.attempts < ATTEMPTS:
-            heapq.heappush(self._retries, (self._clock() + 2 ** (candidate.attempts - 1), candidate.key))
-            ledger.mark(candidate, WAITING, visit.reason)
-            return
+        if not visit.trouble:
+            self._steering.note_outcome(visit)
+        if visit.page and visit.excluded == DUPLICATE:
+            self._intake.distrust(candidate, visit.page.links)
         if visit.redirect:
             ledger.mark(candidate, WAITING)  # so that it can be found while its lease ends
         del ledger.leased[candidate.key]
         if visit.redirect:
             self._intake.add_redirect(candidate, visit.redirect)
-        elif visit.trouble and candidate.attempts < ATTEMPTS:
+        elif visit.trouble:
             if not candidate.is_seed:  # other pages get a turn, and show whether it is the host that is ill
-                candidate.score /= 2
-            ledger.mark(candidate, DEFERRED if visit.trouble is Trouble.SLOW else WAITING, visit.reason)
+                candidate.score = max(candidate.score / 2, min(candidate.score, self._intake.min_score))
+            is_put_off = visit.trouble is Trouble.SLOW or candidate.attempts >= ATTEMPTS
+            ledger.mark(candidate, DEFERRED if is_put_off else WAITING, visit.reason)
         elif visit.page or visit.listing:
             ledger.mark(candidate, DONE, None if visit.page else "sitemap or feed")
         else:
             ledger.mark(candidate, SKIPPED if visit.reason == PRIVATE else FAILED, visit.reason)
-
-    def _note(self, visit: Visit) -> None:
-        self._steering.note_outcome(visit)
-        if visit.page and visit.excluded == DUPLICATE:
-            self._intake.distrust(visit.candidate, visit.page.links)
-        if visit.retry_after:
-            db, now = self._ledger.db, time.time()
-            resting = {host: until for host, until in RESTING.get(db).items() if until > now}
-            RESTING.set(db, resting | {visit.candidate.host: now + visit.retry_after})

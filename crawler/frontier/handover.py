@@ -24,6 +24,7 @@ class Share(NamedTuple):
 
     owns: Callable[[str], bool]  # a host
     send: Callable[[list[ForeignLink]], None]  # in the transaction that saves the pages that gave them
+    tell_rests: Callable[[dict[str, float]], None]  # the Unix time until which servers asked for peace
 
 
 def outgoing(ledger: Ledger, intake: Intake) -> Iterator[ForeignLink]:

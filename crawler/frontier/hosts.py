@@ -1,72 +1,50 @@
 """When each host may be asked again, and whose turn it is."""
 
 import heapq
-import math
-from dataclasses import dataclass
 
-from crawler.items import SEED_SCORE
+from crawler.frontier.patience import PARALLEL, Group, Host, Server
+from crawler.items import Trouble, Visit
+from crawler.messages import duration
+from crawler.urls import registered_domain
 
-PARALLEL = 8  # requests at once to one host, when the delay is 0
-GIVE_UP_AFTER = 6  # failures in a row; the host's links then wait for the next run
-MAX_REST = 300  # seconds; a host that asks for more is also left to the next run
-FAIR_SHARE = 30  # requests after which a host's links start to yield to those of fresher hosts
-DOUBT = 0.05  # of even the best link, which bounds how long one host can keep the others waiting
+MAX_WAIT = 300  # seconds that a run stays for one host
+MAX_REST = 24 * 3600  # seconds, whatever a server asks for
+GROUP_PACE = 4  # a group may be asked so many times as often as one host
 OWED, WORTH_A_TURN = 0.3, 0.2  # of the busiest host's requests; and the least score that claims them
-MIN_WEIGHT = 0.1  # however much a host has had, so that its good links still beat others' poor ones
+SLOW_FAILURES = 3  # as which a timeout counts
 
-
-@dataclass(slots=True, eq=False)
-class Host:
-    name: str
-    delay: float
-    best: float = 0.0  # no waiting link of this host scores higher
-    has_links: bool = False
-    asked_at: float = 0.0
-    ready_at: float = 0.0
-    active: int = 0
-    requests: int = 0
-    failures: int = 0  # in a row
-    blocked: bool = False  # until its robots.txt arrives
-    is_paying: bool = False  # its last page was on topic
-    is_owed: bool = False  # a turn, because it pays and has had far less than the busiest host
-    down: bool = False  # for the rest of this run
-    ticket: int = 0  # of its one valid place in the queues
-
-    @property
-    def has_seed(self) -> bool:
-        return self.best == SEED_SCORE
-
-    @property
-    def priority(self) -> float:
-        """In odds, since as scores a sure link and a fair one differ by less than hosts' weights do."""
-        if self.has_seed:
-            return math.inf
-        best = 1 if self.is_owed else self.best
-        odds = best / (1 + DOUBT - best)
-        return odds * max(math.sqrt(FAIR_SHARE / (FAIR_SHARE + self.requests)), MIN_WEIGHT)
-
-    @property
-    def has_room(self) -> bool:
-        return not self.blocked and self.active < (1 if self.delay or self.failures else PARALLEL)
+_Heap = list[tuple[float, int, Host]]
 
 
 class Hosts:
     def __init__(self, delay: float) -> None:
         self.delay = delay
-        self.recent: set[Host] = set()  # busy, or resting after a request
         self._hosts: dict[str, Host] = {}
-        self._ready: list[tuple[float, int, Host]] = []  # best first
-        self._resting: list[tuple[float, int, Host]] = []  # soonest first
+        self._groups: dict[str, Group] = {}
+        self._recent: set[Host] = set()  # busy, or resting after a request
+        self._ready: _Heap = []  # best first
+        self._resting: _Heap = []  # soonest first
+        self._away: _Heap = []  # likewise
+        self._crowded: set[Group] = set()  # those with parked hosts
         self._tickets = 0
-        self._busiest = 0  # requests to one host, roughly
+        self._busiest = 0  # requests to one group, roughly
 
     def __getitem__(self, name: str) -> Host:
         if name not in self._hosts:
-            self._hosts[name] = Host(name, self.delay)
+            self._hosts[name] = Host(name, delay=self.delay, groups=[self._group(registered_domain(name))])
         return self._hosts[name]
 
+    def server(self, name: str) -> Server:
+        """A host, or a group by its name, which starts with a star."""
+        return self._group(name[1:]) if name.startswith("*") else self[name]
+
     def with_links(self) -> list[Host]:
-        return [host for host in self._hosts.values() if host.has_links and not host.down]
+        return [host for host in self._hosts.values() if host.is_available]
+
+    def pauses(self) -> dict[str, str]:
+        """Why each host that has links cannot be asked for them now."""
+        waiting = (host for host in self._hosts.values() if host.has_links)
+        return {host.name: it.cause for host in waiting for it in host.servers[::-1] if it.is_away}
 
     def offer(self, name: str, score: float) -> None:
         """Note that a link with this score waits."""
@@ -76,60 +54,96 @@ class Hosts:
 
     def set_best(self, host: Host, score: float | None) -> None:
         host.best, host.has_links = score or 0.0, score is not None
-        self.requeue(host)
+        self._requeue(host)
 
     def best_ready(self, now: float) -> Host | None:
-        while (soonest := _top(self._resting)) and soonest.ready_at <= now:
-            heapq.heappop(self._resting)
-            heapq.heappush(self._ready, (-soonest.priority, soonest.ticket, soonest))
-        return _top(self._ready)
+        for heap in (self._resting, self._away):
+            while (soonest := _top(heap)) and soonest.ready_at <= now:
+                heapq.heappop(heap)
+                soonest.is_away = False
+                heapq.heappush(self._ready, (-soonest.priority, soonest.ticket, soonest))
+        self._crowded = {group for group in self._crowded if _top(group.parked)}
+        for group in self._crowded:
+            if group.is_open(now):
+                group.is_away = False
+                heapq.heappush(self._ready, heapq.heappop(group.parked))
+        while (best := _top(self._ready)) and (shut := [it for it in best.groups if not it.is_open(now)]):
+            heapq.heappush(shut[0].parked, heapq.heappop(self._ready))
+            self._crowded.add(shut[0])
+        return best
 
     def next_ready_at(self) -> float | None:
-        return host.ready_at if (host := _top(self._resting)) else None
+        times = [it.ready_at for it in self._crowded if it.active < PARALLEL and not it.is_away and it.parked]
+        return min([*times, host.ready_at] if (host := _top(self._resting)) else times, default=None)
 
     def coming(self, now: float) -> list[Host]:
         """The hosts with links that are only held back by a request of ours."""
-        self.recent = {host for host in self.recent if host.active or host.ready_at > now}
-        return [host for host in self.recent if host.has_links and not host.down]
+        self._recent = {host for host in self._recent if host.active or host.ready_at > now}
+        parked = filter(None, (_top(group.parked) for group in self._crowded))
+        return [host for host in [*self._recent, *parked] if host.is_available]
 
-    def begin(self, host: Host, now: float) -> None:
+    def begin(self, host: Host, now: float, *, counts: bool = True) -> None:
         host.asked_at = now
-        host.active += 1
-        host.requests += 1
-        self.recent.add(host)
-        if host.requests > 1.25 * self._busiest:
-            self._busiest = host.requests
+        for server in host.servers:
+            server.active += 1
+            server.requests += counts
+            server.is_away = False
+        for group in host.groups:
+            group.ready_at = now + self.delay / GROUP_PACE
+        self._recent.add(host)
+        if host.load > 1.25 * self._busiest:
+            self._busiest = host.load
             for other in self.with_links():
-                self.requeue(other)
-        self.requeue(host)
+                self._requeue(other)
+        self._requeue(host)
 
-    def end(self, host: Host, now: float, *, trouble: int = 0, rest: float | None = None) -> None:
+    def end(self, host: Host, visit: Visit, now: float, delay: float) -> None:
         """The delay runs from the end of a request, so it holds however long connecting took."""
-        host.active -= 1
-        if not trouble:
-            host.failures = 0
-        elif now >= host.ready_at:  # requests that were sent together fail together, and count once
-            host.failures += trouble
-        backoff = 2.0 ** (host.failures - 1) if trouble else 0.0
-        self.rest(host, now, max(host.delay, backoff if rest is None else rest))
+        for server in host.servers:
+            server.active -= 1
+        if visit.address and len(host.groups) == 1 and visit.address != host.name.strip("[]"):
+            host.groups.append(self._group(visit.address))
+            host.groups[1].active += host.active
+            host.groups[1].requests += host.requests
+        if visit.trouble:
+            self._back_off(host, visit, now)
+        else:
+            for server in host.servers:
+                server.failures = 0
+        self.rest(host, now, delay, f"asks for {duration(delay)} between requests")
 
-    def rest(self, host: Host, now: float, seconds: float) -> None:
-        host.ready_at = max(host.ready_at, now + seconds)
-        host.down |= host.failures >= GIVE_UP_AFTER or seconds > max(MAX_REST, self.delay)
-        self.recent.add(host)
-        self.requeue(host)
+    def _back_off(self, host: Host, visit: Visit, now: float) -> None:
+        """One page that fails says little about its host, and only a busy host speaks for its groups."""
+        failures = SLOW_FAILURES if visit.trouble is Trouble.SLOW else 1
+        for server in host.servers if visit.trouble is Trouble.BUSY else [host]:
+            backoff = server.backoff(now, failures, grace=visit.trouble is Trouble.PAGE)
+            self.rest(server, now, backoff, f"keeps failing ({visit.reason})")
+            if asked := visit.retry_after:
+                self.rest(server, now, asked, f"asks for a pause of {duration(min(asked, MAX_REST))}")
 
-    def requeue(self, host: Host) -> None:
+    def rest(self, server: Server, now: float, seconds: float, cause: str) -> None:
+        server.ready_at = max(server.ready_at, now + min(seconds, MAX_REST))
+        if seconds > max(MAX_WAIT, self.delay):
+            server.is_away, server.cause = True, cause
+        if isinstance(server, Host):
+            self._recent.add(server)
+            self._requeue(server)
+
+    def _group(self, name: str) -> Group:
+        return self._groups.get(name) or self._groups.setdefault(name, Group(f"*{name}"))
+
+    def _requeue(self, host: Host) -> None:
         self._tickets += 1
         host.ticket = self._tickets
-        host.is_owed = host.is_paying and host.best >= WORTH_A_TURN and host.requests < OWED * self._busiest
-        if host.has_links and host.has_room and not host.down:
-            heapq.heappush(self._resting, (host.ready_at, host.ticket, host))
-        if len(self._ready) > 2 * len(self._hosts) + 100:
-            self._ready = sorted(place for place in self._ready if place[1] == place[2].ticket)
+        host.is_owed = host.is_paying and host.best >= WORTH_A_TURN and host.load < OWED * self._busiest
+        if host.has_links and host.has_room:
+            heapq.heappush(self._away if host.is_away else self._resting, (host.ready_at, host.ticket, host))
+        for heap in (self._ready, self._away, *(group.parked for group in host.groups)):
+            if len(heap) > 2 * len(self._hosts) + 100:
+                heap[:] = sorted(place for place in heap if place[1] == place[2].ticket)
 
 
-def _top(queue: list[tuple[float, int, Host]]) -> Host | None:
+def _top(queue: _Heap) -> Host | None:
     while queue and queue[0][1] != queue[0][2].ticket:
         heapq.heappop(queue)
     return queue[0][2] if queue else None

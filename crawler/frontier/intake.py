@@ -6,7 +6,18 @@ from classifier.page import Link
 from crawler.frontier.ledger import Ledger
 from crawler.frontier.scope import Scope
 from crawler.frontier.traps import Steps, Traps
-from crawler.items import DONE, ELSEWHERE, FAILED, PRUNED, SEED_SCORE, SKIPPED, WAITING, WEAK, Candidate
+from crawler.items import (
+    DONE,
+    ELSEWHERE,
+    FAILED,
+    FENCED,
+    PRUNED,
+    SEED_SCORE,
+    SKIPPED,
+    WAITING,
+    WEAK,
+    Candidate,
+)
 from crawler.urls import MAX_URL_LENGTH, clean_url, host_of, url_key
 
 MAX_REDIRECTS = 10
@@ -29,11 +40,11 @@ class Intake:
         return self._ledger.find([key]).get(key) or self.create(key, url)
 
     def add_seed(self, url: str) -> Candidate:
-        """Put a URL before all links. One that failed or was refused gets another chance."""
+        """A seed that has failed as one is left to `store.frontier.retry_seeds`."""
         candidate = end = self.add(clean_url(url))
         while end.target_id:
             end = self._ledger.get(end.target_id)
-        if end.state != DONE:
+        if end.state != DONE and not (end.is_seed and end.attempts and end.state != SKIPPED):
             end.score, end.attempts, end.family = SEED_SCORE, 0, None
             self.admit(end)
         return candidate
@@ -78,6 +89,8 @@ class Intake:
 
     def refusal(self, candidate: Candidate) -> str | None:
         refusal = self._scope.refusal(candidate.url, candidate.host)
+        if not refusal and self._scope.is_fenced(candidate.url, candidate.is_seed):
+            return FENCED
         return refusal or (ELSEWHERE if self._owns and not self._owns(candidate.host) else None)
 
     def rate(self, candidates: Sequence[Candidate], scores: Iterable[float], prune: bool = True) -> None:

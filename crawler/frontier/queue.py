@@ -1,20 +1,21 @@
 """Which link is next: the best one that may be requested now."""
 
-import heapq
 import math
 import time
 from collections.abc import Callable
 
 from classifier.relevance.links import LinkModel
 from crawler.frontier import handover
-from crawler.frontier.hosts import Host, Hosts
+from crawler.frontier.hosts import Hosts
 from crawler.frontier.intake import Intake
 from crawler.frontier.ledger import Ledger
+from crawler.frontier.patience import Host
 from crawler.frontier.robots import Robots, RobotsRequest, Rules
 from crawler.frontier.scope import Scope
 from crawler.frontier.steering import Steering
 from crawler.frontier.traps import Traps
 from crawler.items import DEFERRED, DISALLOWED, SKIPPED, TRAP, WAITING, Candidate
+from crawler.messages import duration
 from crawler.store import frontier as rows
 from crawler.store.database import Database, transaction
 from crawler.store.state import RESTING
@@ -53,12 +54,22 @@ class Queue:
         self._traps = Traps(rows.family_sizes(db), rows.count_pages(db))
         self._intake = Intake(self._ledger, scope, self._traps, min_score, share.owns if share else None)
         self._steering = Steering(self._ledger, self._intake, self._hosts, link_model or LinkModel())
-        self._retries: list[tuple[float, int]] = []  # when, and the key of a lease that is held till then
         self._sent: list[tuple[float, Candidate]] = []
         for name, score in rows.host_bests(db):
             self._hosts.offer(name, score)
         for name, until in RESTING.get(db).items():
-            self._hosts.rest(self._hosts[name], clock(), max(until - time.time(), 0))
+            self.rest(name, until)
+
+    def rest(self, name: str, until: float) -> None:
+        """Leave a host or a group alone until this Unix time, which another run or worker was asked for."""
+        seconds = max(until - time.time(), 0)
+        self._hosts.rest(
+            self._hosts.server(name), self._clock(), seconds, f"asked for a pause of {duration(seconds)} more"
+        )
+
+    def pauses(self) -> dict[str, str]:
+        """The hosts whose links wait for longer than a run does, each with the cause."""
+        return self._hosts.pauses()
 
     @property
     def in_flight(self) -> int:
@@ -83,15 +94,12 @@ class Queue:
     def next(self) -> Candidate | RobotsRequest | None:
         """The next thing to request: a link, or the robots.txt that has to come before it."""
         now = self._clock()
-        while self._retries and self._retries[0][0] <= now:
-            candidate = self._ledger.leased.pop(heapq.heappop(self._retries)[1])
-            self._hosts.offer(candidate.host, candidate.score)
         for _ in range(TURN):
             host = self._hosts.best_ready(now) if self.requests < self.budget else None
             if host is None or self._must_wait(host, now):
                 break
             if task := self._take(host, now):
-                self._hosts.begin(host, now)
+                self._hosts.begin(host, now, counts=isinstance(task, Candidate))
                 return task
         return None
 
@@ -102,24 +110,27 @@ class Queue:
     def has_links(self) -> bool:
         """Whether there is anything left to request, budget or no budget."""
         if self.only_seeds:
-            return any(host.has_seed for host in self._hosts.with_links()) or bool(self._retries)
+            return any(host.has_seed for host in self._hosts.with_links())
         return self._next_chance() is not None or any(self._hosts.coming(self._clock()))
 
     def _next_chance(self) -> float | None:
         now = self._clock()
-        times = [self._hosts.next_ready_at(), self._retries[0][0] if self._retries else None]
+        times = [self._hosts.next_ready_at()]
         if host := self._hosts.best_ready(now):
             times.append(now + (WINDOW_SECONDS / 2 if self._must_wait(host, now) else 0))
         return min((max(when - now, 0) for when in times if when is not None), default=None)
 
     def seeds_pending(self) -> bool:
-        """Whether a seed is on its way, or soon will be."""
+        """Whether a seed is on its way, or soon will be. Nobody waits for a host that wants to be slow."""
         now = self._clock()
         if any(candidate.is_seed for candidate in self._ledger.leased.values()):
             return True
+        best = self._hosts.best_ready(now)
         return self.requests < self.budget and any(
-            host.has_seed and not host.down and (not host.failures or host.ready_at < now + SEED_PATIENCE)
-            for host in [*self._hosts.coming(now), *filter(None, [self._hosts.best_ready(now)])]
+            host.has_seed
+            and max(it.ready_at for it in host.servers) < now + SEED_PATIENCE + self._hosts.delay
+            for host in [*filter(None, [best]), *self._hosts.coming(now)]
+            if host.delay <= max(SLOW, self._hosts.delay)
         )
 
     def _must_wait(self, host: Host, now: float) -> bool:

@@ -1,5 +1,6 @@
 """What each origin's robots.txt allows, by RFC 9309."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -17,6 +18,15 @@ ATTEMPTS = 3
 LIFETIME = 24 * 3600
 CAPACITY = 20_000  # origins remembered; a forgotten one is asked again
 
+_AGENT_LINE = re.compile(
+    r"(?im)(?:^|(?<=\r))[ \t]*user[- ]?agent[ \t]*:?[ \t]*(\*(?!\S)|\*(?=#)|[a-z_-]*)[^\r\n]*"
+)
+
+
+def _whole_token(line: re.Match[str]) -> str:
+    """The RFC compares whole product tokens, without versions. Protego looks for parts of ours."""
+    return f"User-agent: {token if (token := line[1].lower()) in (AGENT, '*') else 'another'}"
+
 
 @dataclass(frozen=True, slots=True)
 class Rules:
@@ -26,7 +36,8 @@ class Rules:
     @classmethod
     def parse(cls, body: bytes) -> "Rules":
         whole_lines = body if len(body) <= MAX_SIZE else body[:MAX_SIZE].rpartition(b"\n")[0]
-        return cls(Protego.parse(whole_lines.decode(errors="replace").lstrip("\ufeff\ufffd")))
+        text = whole_lines.decode(errors="replace").lstrip("\ufeff\ufffd")
+        return cls(Protego.parse(_AGENT_LINE.sub(_whole_token, text)))
 
     def allows(self, url: str) -> bool:
         return self.parsed is None or self.parsed.can_fetch(url, AGENT)
@@ -71,6 +82,6 @@ class Robots:
         if visit.status and not visit.trouble:
             return Rules() if visit.reason or visit.redirect else Rules.parse(body)
         request.attempts += 1
-        if visit.trouble in (Trouble.HOST, Trouble.PAGE) and request.attempts < ATTEMPTS:
+        if visit.trouble not in (None, Trouble.SLOW) and request.attempts < ATTEMPTS:
             return None
         return Rules(unreachable=f"robots.txt: {visit.reason}" if visit.status else visit.reason)

@@ -1,11 +1,15 @@
-"""Which hosts a crawl may contact."""
+"""Which hosts and URLs a crawl may contact."""
 
+import fnmatch
 import ipaddress
+import os
 import re
+import string
 from collections.abc import Iterable
 from functools import lru_cache
+from urllib.parse import quote
 
-from ada_url import URL
+from ada_url import URL, check_url
 
 from classifier.errors import InputError
 from crawler.items import OUTSIDE, PRIVATE
@@ -15,12 +19,22 @@ NOT_WEB, TOO_LONG, HAS_LOGIN = "not http or https", "URL too long", "URL holds a
 ANY = "any"
 
 _LOCAL_DOMAINS = ("localhost", "local", "internal", "lan", "test", "example")
+_FAKE = ipaddress.ip_network("198.18.0.0/15")  # into which some VPNs map every name
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 
 
 class Scope:
-    def __init__(self, hosts: Iterable[str] = (), named: Iterable[str] = ()) -> None:
-        self.hosts = frozenset(hosts)
+    def __init__(
+        self,
+        hosts: Iterable[str] = (),
+        named: Iterable[str] = (),
+        *,
+        include: Iterable[str] = (),
+        exclude: Iterable[str] = (),
+        proxy: str | None = None,
+    ) -> None:
+        self.hosts, self.proxy = frozenset(hosts), _typed_proxy(proxy or os.environ.get("WEBGROVE_PROXY"))
+        self._include, self._exclude = _matcher(include), _matcher(exclude)
         self._named = set(named)
         self.unmasked: set[str] = set()  # names that turned out to stand for a private address
 
@@ -40,6 +54,11 @@ class Scope:
             return OUTSIDE
         private = is_private(host) or host in self.unmasked
         return PRIVATE if private and not self.may_be_private(host) else None
+
+    def is_fenced(self, url: str, is_seed: bool = False) -> bool:
+        """Whether the user's patterns keep this URL out. A seed need not be among the included."""
+        is_included = is_seed or not self._include or self._include.match(url)
+        return not is_included or bool(self._exclude and self._exclude.match(url))
 
     def may_be_private(self, host: str) -> bool:
         """Anyone can point a subdomain of a public name at a private address, so those are not covered."""
@@ -65,6 +84,37 @@ def is_private(host: str) -> bool:
     return not address.is_global or address.is_multicast or address.is_reserved
 
 
+def resolves_privately(address: str) -> bool:
+    """Whether a name that has this address is a private host."""
+    return is_private(address) and ipaddress.ip_address(address) not in _FAKE
+
+
+def typed_patterns(text: str) -> list[str]:
+    """Shell-style patterns on the whole URL, between commas or spaces."""
+    patterns = list(filter(None, re.split(r"[,\s]+", text)))
+    for pattern in patterns:
+        if not pattern.startswith(("*", "http")):
+            raise InputError(f"{pattern!r} matches no whole URL. Did you mean '*{pattern.rstrip('*')}*'?")
+    return patterns
+
+
+def _matcher(patterns: Iterable[str]) -> re.Pattern[str] | None:
+    """A URL is matched as it is requested, so letters that are not ASCII are escaped."""
+    escaped = [fnmatch.translate(quote(pattern, safe=string.punctuation)) for pattern in patterns]
+    return re.compile("|".join(escaped)) if escaped else None
+
+
+def _typed_proxy(text: str | None) -> str | None:
+    if not text:
+        return None
+    url = text.strip() if "://" in text else f"http://{text.strip()}"
+    if not url.startswith("http://") or not check_url(url):  # it may hold a password, so it is not quoted
+        raise InputError(
+            "proxy is not the URL of an HTTP proxy. Expected one like http://proxy.example.org:3128."
+        )
+    return url
+
+
 def typed_hosts(text: str) -> tuple[str, ...]:
     """Host names from a comma-separated list, in which people also paste URLs, ports and `*.`."""
     if text.strip() == ANY:
@@ -73,6 +123,10 @@ def typed_hosts(text: str) -> tuple[str, ...]:
     for name in filter(None, re.split(r"[,\s]+", text)):
         bare = name.rpartition("://")[2].removeprefix("*").removeprefix(".")
         bare = f"[{bare}]" if bare.count(":") > 1 and "[" not in bare else bare
+        if bare.partition("/")[2]:
+            raise InputError(
+                f"hosts takes no path, as in {name!r}. To stay below one, use include: '*://{bare.rstrip('*')}*'."
+            )
         try:
             hosts.append(URL(f"http://{bare}").hostname.rstrip("."))
         except ValueError:

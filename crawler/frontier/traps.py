@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from datetime import date
 
 from crawler.items import Candidate
 from crawler.urls import split_url
@@ -12,6 +13,7 @@ REWARD = 1  # request for each page of the family that leads to something new ou
 DEEP = 7  # folders; honest paths seldom keep growing past this
 
 _WORD = re.compile(r"[^\W\d_]+")
+_PARAMETER_NUMBER = re.compile(r"=(\d{1,9})(?:&|$)")
 _CALENDAR_WORDS = re.compile(
     r"(?<![a-z])(?:(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)(?:[a-z]{0,3}(?:ary|ber)|ch|il|e|y|ust)?"
     r"|year|month|week|day|date|view)(?![a-z])",
@@ -40,6 +42,9 @@ class Steps:
         self._is_repeat = is_repeat
         self._is_dated = bool(_DATE.search(source.url, len(self._origin) - 1))
         self._wording = _wording(source.url)
+        # Any parameter may hold a year. Numbers that pass through the present one are taken for years.
+        self._numbers = set(map(int, _PARAMETER_NUMBER.findall(self._query)))
+        self._has_year = any(abs(number - date.today().year) <= 1 for number in self._numbers)
 
     def family(self, url: str) -> str | None:
         """The family of a link that looks as if the server made it up from this page's address."""
@@ -48,6 +53,10 @@ class Steps:
         address, _, query = url.partition("?")
         if query and address == self._address and (self._family.endswith("?*") or self._query_grows(query)):
             return f"{address}?*"
+        if address == self._address and (self._has_year or self._family == f"{address}?#"):
+            numbers = set(map(int, _PARAMETER_NUMBER.findall(query))) - self._numbers
+            if _wording(url) == self._wording and any({n - 1, n + 1} & self._numbers for n in numbers):
+                return f"{address}?#"
         is_next_date = self._is_dated and _DATE.search(url, len(self._origin) - 1)
         if (is_next_date and _wording(url) <= self._wording) or (
             self._is_repeat and _wording(url) == self._wording

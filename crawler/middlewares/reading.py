@@ -1,11 +1,14 @@
 """Reads each response once, into the `Visit` that its request carries."""
 
 import re
+import string
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from email.utils import parsedate_to_datetime
 from typing import Self
+from urllib.parse import quote
 
 from ada_url import join_url
 from scrapy import Request, signals
@@ -15,14 +18,17 @@ from scrapy.http import Headers, Response
 
 from classifier.documents import is_readable, read_document
 from classifier.errors import InputError
-from classifier.extract.junk import junk_reason
+from classifier.extract.head import prompt_refresh
+from classifier.extract.junk import CHALLENGE, junk_reason
+from classifier.page import Link, Place
 from crawler.frontier.robots import AGENT
-from crawler.inputs.seeds.listings import may_be_listing, read_listing
+from crawler.inputs.seeds.listings import is_index, may_be_listing, read_listing
 from crawler.items import NOINDEX, Trouble, Visit
 from crawler.urls import clean_url
 
 REDIRECTS = (301, 302, 303, 307, 308)
 
+_LINK = re.compile(r'<([^<>]*)>[^<]*?;\s*rel\s*=\s*"?([^";,]*)', re.IGNORECASE)
 _VALUED_DIRECTIVES = ("max-snippet", "max-image-preview", "max-video-preview", "unavailable_after")
 
 
@@ -44,12 +50,18 @@ class ReadingMiddleware:
         if not (visit := request.meta.get("visit")):
             return response
         headers = {name.decode("latin-1").lower(): _text(values) for name, values in response.headers.items()}
+        if "location" in headers:  # a browser takes the first, and keeps bytes that are no UTF-8 as they are
+            headers["location"] = quote(response.headers.getlist("Location")[0], safe=string.punctuation)
+        if response.ip_address and not request.meta.get("proxy"):
+            visit.address = str(response.ip_address)
         _read_headers(visit, response.status, headers)
         if "robots" in request.meta or visit.reason or visit.redirect:
             return response
         if may_be_listing(visit.candidate, headers.get("content-type", "")):
             visit.listing = read_listing(response.body, visit.url)
-        if not visit.listing:
+        if visit.listing:
+            visit.is_index = is_index(response.body)
+        else:
             _read_body(visit, response.body, headers)
         return response
 
@@ -62,7 +74,9 @@ def _text(values: list[bytes]) -> str:
 def _read_headers(visit: Visit, status: int, headers: Mapping[str, str]) -> None:
     """Take in a response's status and headers, whose names are in lower case."""
     visit.status, visit.etag, visit.last_modified = status, headers.get("etag"), headers.get("last-modified")
-    if status in REDIRECTS and "location" in headers:
+    if headers.get("cf-mitigated") == "challenge" or "x-amzn-waf-action" in headers:
+        visit.reason, visit.trouble = CHALLENGE, Trouble.HOST
+    elif status in REDIRECTS and "location" in headers:
         try:
             visit.redirect = join_url(visit.url, headers["location"]).partition("#")[0]
         except ValueError:
@@ -70,7 +84,9 @@ def _read_headers(visit: Visit, status: int, headers: Mapping[str, str]) -> None
     elif not 200 <= status < 300:
         visit.reason = f"HTTP {status}"
         if status in (429, 503):
-            visit.trouble, visit.retry_after = Trouble.HOST, _seconds(headers.get("retry-after", ""))
+            visit.trouble, visit.retry_after = Trouble.BUSY, _seconds(headers.get("retry-after", ""))
+        elif status == 407:
+            visit.reason, visit.trouble = "HTTP 407: the proxy wants a login", Trouble.HOST
         elif status == 408 or status >= 500:
             visit.trouble = Trouble.PAGE
 
@@ -81,15 +97,35 @@ def _read_body(visit: Visit, body: bytes, headers: Mapping[str, str]) -> None:
     except InputError as error:
         visit.reason = str(error)
         return
-    if document.refresh and document.refresh != visit.url:
-        visit.redirect = document.refresh
+    if (refresh := prompt_refresh(headers.get("refresh", ""), visit.url) or document.refresh) not in (
+        None,
+        visit.url,
+    ):
+        visit.redirect = refresh
+        return
+    if (junk := junk_reason(document)) == CHALLENGE:
+        visit.reason, visit.trouble = junk, Trouble.HOST
         return
     asked = _directives(headers.get("x-robots-tag", "")) | _directives(document.robots)
-    visit.page, visit.canonical = document.page, document.canonical
-    visit.excluded = junk_reason(document) or (NOINDEX if asked & {"noindex", "none"} else None)
+    linked = _link_header(headers.get("link", ""), visit.url)
+    visit.page, visit.canonical = document.page, document.canonical or linked.get("canonical")
+    visit.excluded = junk or (NOINDEX if asked & {"noindex", "none"} else None)
+    if "next" in linked:
+        visit.page = replace(
+            visit.page, links=(*visit.page.links, Link(linked["next"], "next", place=Place.LIST))
+        )
     if asked & {"nofollow", "none"}:
         links = tuple(link._replace(nofollow=True) for link in visit.page.links)
         visit.page = replace(visit.page, links=links)
+
+
+def _link_header(text: str, base: str) -> dict[str, str]:
+    """The first URL of each relation."""
+    found: dict[str, str] = {}
+    for target, relations in _LINK.findall(text):
+        with suppress(ValueError):
+            found = dict.fromkeys(relations.lower().split(), join_url(base, target).partition("#")[0]) | found
+    return found
 
 
 def _directives(text: str) -> set[str]:
@@ -111,7 +147,8 @@ def _directives(text: str) -> set[str]:
 def _seconds(retry_after: str) -> float | None:
     try:
         if retry_after.strip().isdecimal():
-            return float(retry_after[:12])
+            number = float(retry_after.strip()[:12])  # which some servers mean as a Unix time
+            return number if number < 1e9 else max(number - time.time(), 0.0)
         return max(parsedate_to_datetime(retry_after).timestamp() - time.time(), 0.0)
     except (ValueError, OverflowError):
         return None

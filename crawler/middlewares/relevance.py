@@ -4,9 +4,14 @@ from scrapy import Request
 from scrapy.http import Response
 
 from classifier.extract.listings import LISTING, is_listing
+from classifier.page import Link, Page
+from classifier.relevance.focus import Focus
 from crawler.engine.seeding import pages_behind
-from crawler.items import PRUNED, Candidate, Visit
+from crawler.items import FOREIGN, PRUNED, Candidate, Visit
+from crawler.models.fitted import Models
 from crawler.spiders.directory import Component
+
+CANONICAL_SCORE = 0.3
 
 
 class RelevanceMiddleware(Component):
@@ -25,10 +30,22 @@ class RelevanceMiddleware(Component):
             visit.excluded = LISTING
         if visit.candidate.is_seed:
             visit.listing = pages_behind(page, visit.excluded)
-        if self.run.refit is None:
-            return self.run.frontier.follow(visit, 0)  # which keeps the links for the first model
-        models, focus = self.run.refit
+        # Before the first model, the frontier keeps the links to be scored by it.
+        links = self.run.frontier.follow(
+            visit, self._judge(visit, page, *self.run.refit) if self.run.refit else 0
+        )
+        # If this page is a copy, its original is to be listed instead.
+        if visit.canonical and (visit.admitting or visit.candidate.is_seed):
+            self.run.frontier.add_links(
+                visit.candidate, [Link(visit.canonical, "(canonical)")], CANONICAL_SCORE
+            )
+        return links
+
+    def _judge(self, visit: Visit, page: Page, models: Models, focus: Focus) -> float:
+        """Returns the page's relevance to the categories that are pursued."""
         relevances = models.topic.relevances([page])
         visit.relevance = float(relevances.max())
         (visit.admitting,) = models.topic.admitting(relevances, models.min_relevance)
-        return self.run.frontier.follow(visit, *focus.pursued(relevances))
+        if visit.admitting and not visit.excluded and models.is_foreign(page):
+            visit.excluded = FOREIGN
+        return focus.pursued(relevances)[0]

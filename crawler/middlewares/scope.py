@@ -1,4 +1,4 @@
-"""The last check of a request's host, after every other middleware has had its say."""
+"""The last check of a request's host, which also holds for requests that other components make."""
 
 import asyncio
 from typing import Self
@@ -8,14 +8,16 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest
 
 from crawler.engine import resolver
-from crawler.frontier.scope import Scope, is_private
+from crawler.frontier.scope import Scope, resolves_privately
 from crawler.spiders.base import spider_of
 from crawler.urls import host_of
+
+LOOKUP_SECONDS = 3
 
 
 class ScopeMiddleware:
     def __init__(self, scope: Scope) -> None:
-        self._scope = scope
+        self._scope, self._unknown = scope, set[str]()
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -32,11 +34,23 @@ class ScopeMiddleware:
 
     async def process_request(self, request: Request) -> None:
         scope, host = self._scope, host_of(request.url)
-        # The resolver would let this host through for the sake of another crawl in this process.
-        is_exposed = not scope.may_be_private(host) and any(it.may_be_private(host) for it in resolver.scopes)
-        if is_exposed and not scope.refusal(request.url, host):
-            found = await asyncio.get_running_loop().getaddrinfo(host.strip("[]"), None)
-            if any(is_private(address) for *_, (address, *_) in found):
-                scope.unmasked.add(host)
+        request.meta.setdefault("proxy", scope.proxy)  # None rules out those of the environment
+        # The resolver never sees a name that goes to a proxy, and lets through those of any running crawl.
+        is_unguarded = scope.proxy or any(resolver.is_let_through(host, it) for it in resolver.scopes)
+        needs_check = is_unguarded and not scope.may_be_private(host) and not scope.refusal(request.url, host)
+        if needs_check and await self._is_private(host):
+            scope.unmasked.add(host)
         if refusal := scope.refusal(request.url, host):
             raise IgnoreRequest(refusal)
+
+    async def _is_private(self, host: str) -> bool:
+        """Behind a proxy it is usual that names cannot be looked up here."""
+        if host in self._unknown:
+            return False
+        try:
+            lookup = asyncio.get_running_loop().getaddrinfo(host.strip("[]"), None)
+            found = await asyncio.wait_for(lookup, LOOKUP_SECONDS if self._scope.proxy else None)
+        except (OSError, UnicodeError):
+            self._unknown.update([host] if self._scope.proxy else [])
+            return False
+        return any(resolves_privately(str(address)) for *_, (address, *_) in found)

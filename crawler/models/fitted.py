@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from classifier.model import Decision, Model
 from classifier.page import Page
+from classifier.relevance.languages import language_of
 from classifier.relevance.topic import Topic
 from classifier.tree import CategoryTree
 from crawler.items import Filing
@@ -17,11 +18,15 @@ class Models:
     model: Model
     topic: Topic
     min_relevance: float
+    languages: Sequence[str]  # of the pages to be listed; any, if there are none
     revision: int  # of the database, when they were fitted
 
     @property
     def tree(self) -> CategoryTree:
         return self.model.tree
+
+    def is_foreign(self, page: Page) -> bool:
+        return bool(self.languages) and language_of(page) not in self.languages
 
     def classify(self, pages: Sequence[Page], best: bool = False) -> list[Filing]:
         """`best` names a category even for a page that is off topic."""

@@ -5,6 +5,7 @@ from itertools import islice
 
 from classifier.extract.junk import describe
 from classifier.extract.listings import is_listing
+from crawler.items import FOREIGN
 from crawler.messages import with_progress
 from crawler.models.fitted import Models
 from crawler.models.trainer import Trainer
@@ -33,10 +34,12 @@ def _reclassify(trainer: Trainer, until: int, moved: set[int], models: Models) -
         listed = [id for id in ids if id not in filings or filings[id].category]
         # A host's first pages were read before its template was known.
         listings = [id for id in listed if id in filings and is_listing(store.with_links(db, id, pages[id]))]
+        foreign = [id for id in listed if models.is_foreign(pages[id])]
         descriptions = [(describe(pages[id]), id) for id in listed]
         with trainer.writing(models.tree):
             store.file_pages(db, filings.items())
             store.describe_pages(db, descriptions)
+            store.exclude(db, foreign, FOREIGN)
             freed |= bool(listings and store.mark_as_listings(db, listings))
         moved.update(
             id

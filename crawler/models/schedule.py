@@ -13,7 +13,7 @@ from crawler.models.reclassify import reclassify
 from crawler.models.trainer import Trainer
 from crawler.store.categories import load_tree
 from crawler.store.frontier import count_pages
-from crawler.store.state import FINISHED, GROWN, OUTDATED
+from crawler.store.state import FINISHED, GROWN, OUTDATED, TABLE, outdate_models
 
 logger = logging.getLogger(__name__)
 
@@ -45,6 +45,10 @@ class Schedule:
         adopt_examples(trainer)
         if not len(load_tree(trainer.db)):
             return None
+        if (
+            not self.due_at and not TABLE.get(trainer.db) and trainer.table
+        ):  # an earlier run may have had none
+            outdate_models(trainer.db)
         trainer.current(SAMPLE)
         if not self.due_at and (
             advice := suggest_table([it.page for it in trainer.labels().typical()], trainer.table)

@@ -13,7 +13,7 @@ from classifier.model import Model
 from classifier.page import DEFAULT_WEIGHTS, Example, Page, Section
 from classifier.relevance.labels import Labels
 from classifier.relevance.topic import Topic
-from classifier.tables import WORDS_ONLY, choose_table
+from classifier.tables import choose_table, usual_table
 from classifier.tables.embedding import Table
 from classifier.tree import CategoryTree
 from crawler.models.cache import PageCache
@@ -129,11 +129,14 @@ class Trainer:
         topic = Topic.fit(labels, [*crawled.values()], self.table, self.weights)
         parts = {"model": model.to_bytes(), "topic": topic.to_bytes()}
         with self.writing(tree):
-            self.save(Models(model, topic, state.min_relevance(db), revision), **parts)
+            self.save(
+                Models(model, topic, state.min_relevance(db), state.LANGUAGES.get(db), revision), **parts
+            )
             state.FITTED.set(db, revision)
             state.OUTDATED.set(db, count_pages(db))
             state.GROWN.set(db, None)
-            state.TABLE.set(db, self.table.name if self.table else WORDS_ONLY)
+            # Words alone, for want of a download, are not the user's choice.
+            state.TABLE.set(db, self.table.name if self.table else state.TABLE.get(db) or usual_table())
 
     def _present_version(self) -> tuple[int, int | None]:
         return state.REVISION.get(self.db), model_version(self.db)
@@ -145,5 +148,9 @@ class Trainer:
         model, topic = load_model(db, "model"), load_model(db, "topic")
         assert model and topic
         return Models(
-            Model.from_bytes(model, load_tree(db)), Topic.from_bytes(topic), state.min_relevance(db), revision
+            Model.from_bytes(model, load_tree(db)),
+            Topic.from_bytes(topic),
+            state.min_relevance(db),
+            state.LANGUAGES.get(db),
+            revision,
         )

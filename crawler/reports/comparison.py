@@ -5,8 +5,6 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
-from tldextract import TLDExtract
-
 from classifier.evaluation import Evaluation, evaluate, split, trials
 from classifier.features.weights import named_weights, parse_weights
 from classifier.model import Model
@@ -17,10 +15,9 @@ from crawler.inputs.examples import read_examples
 from crawler.messages import counted, with_progress
 from crawler.store.database import open_database
 from crawler.store.state import TABLE, WEIGHTS
+from crawler.urls import registered_domain
 
 logger = logging.getLogger(__name__)
-
-_domains = TLDExtract(cache_dir=None, suffix_list_urls=(), include_psl_private_domains=True)
 
 
 def set_up(
@@ -40,7 +37,7 @@ def compare(
 ) -> dict[str, Evaluation]:
     collection = read_examples(source)
     examples = collection.examples
-    sites = [_domains(it.page.host).top_domain_under_public_suffix or it.page.host for it in examples]
+    sites = [registered_domain(it.page.host) for it in examples]
     folds, by_site = split(examples, sites, count)
     manner = "each site kept in one" if by_site else "too few sites to keep each in one"
     logger.info(f"Testing on {counted(len(examples), 'example')} in {len(set(folds))} folds; {manner}.")

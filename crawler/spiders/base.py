@@ -13,11 +13,12 @@ from twisted.python.failure import Failure
 
 from crawler.frontier import Frontier
 from crawler.frontier.robots import RobotsRequest
+from crawler.inputs.seeds.listings import MAX_LISTING_SIZE, may_be_listing
 from crawler.items import Candidate, PageItem, Visit
 from crawler.middlewares.failures import explain_failure
 from crawler.urls import host_of
 
-Components = dict[str, dict[str, int | None]]
+Components = dict[str, dict[str, Any]]
 
 frontier_changed = object()  # a signal: there may be something new to request
 
@@ -32,17 +33,19 @@ class FrontierSpider(Spider):
         "REDIRECT_ENABLED": False,
         "METAREFRESH_ENABLED": False,
         "RETRY_ENABLED": False,
-        "HTTPPROXY_ENABLED": False,  # a proxy would look names up itself, past the resolver's guard
         "SPIDER_MIDDLEWARES_BASE": {},  # they sort the requests that spiders yield, and ours yield none
     }
     components: ClassVar[Components] = {
         "DOWNLOADER_MIDDLEWARES": {
             "crawler.middlewares.reading.ReadingMiddleware": 540,  # after the decompressor, for a response
-            "crawler.middlewares.scope.ScopeMiddleware": 990,
+            "crawler.middlewares.scope.ScopeMiddleware": 740,  # before the proxy's
             "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,
             "scrapy.downloadermiddlewares.uriuserinfo.UriUserInfoMiddleware": None,
         },
-        "DOWNLOAD_HANDLERS": {"data": None, "file": None, "ftp": None, "s3": None},
+        "DOWNLOAD_HANDLERS": {
+            **dict.fromkeys(["http", "https"], "crawler.engine.downloading.DownloadHandler"),
+            **dict.fromkeys(["data", "file", "ftp", "s3"]),
+        },
         "EXTENSIONS": {"scrapy.extensions.logstats.LogStats": None},
     }
 
@@ -71,6 +74,8 @@ class FrontierSpider(Spider):
         meta: dict[str, Any] = {"verbatim_url": True}
         if isinstance(task, RobotsRequest):
             meta["robots"], task = task, Candidate(0, 0, task.url, host_of(task.url))
+        if "robots" in meta or may_be_listing(task, ""):
+            meta["download_maxsize"] = MAX_LISTING_SIZE
         meta["visit"] = Visit(task, task.url)
         return Request(task.url, self.parse, errback=self.failed, meta=meta, dont_filter=True)
 

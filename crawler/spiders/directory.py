@@ -32,12 +32,14 @@ class DirectorySpider(FrontierSpider):
         self.run, self.frontier = run, run.frontier
 
     def next_request(self) -> Request | None:
-        if not self.error:
-            self.run.advance()
+        if self.error or self.run.is_out_of_time:
+            return None
+        self.run.advance()
         return super().next_request()
 
     def wait(self) -> float | None:
-        return self.run.wait()
+        seconds = None if self.run.is_out_of_time else self.run.wait()
+        return seconds and max(min(seconds, self.run.time_left()), 0)
 
 
 class Component:

@@ -21,11 +21,20 @@ class StoreError(WebgroveError):
 @contextmanager
 def open_database(path: Path, *, create: bool = False, exclusive: bool = False) -> Iterator[Database]:
     """Open a directory's file. `exclusive` keeps out other crawls, but neither readers nor small edits."""
+    if sqlite3.sqlite_version_info < (3, 35):
+        raise StoreError(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and webgrove needs 3.35 or later."
+        )
     if not create and not path.exists():
         raise InputError(f"{path} does not exist. Make it with `webgrove crawl`, or name another with --db.")
     if not path.parent.is_dir():
         raise InputError(f"The folder {path.parent} does not exist, so {path.name} cannot be made there.")
     with ExitStack() as stack, explained(path):
+        if (
+            not path.exists()
+        ):  # a program that had a deleted file open keeps its log, which would damage this one
+            for suffix in ("-wal", "-shm"):
+                Path(f"{path}{suffix}").unlink(missing_ok=True)
         db = stack.enter_context(closing(connect(path)))
         check_format(db, path)
         if exclusive:
@@ -80,9 +89,17 @@ def explained(path: Path) -> Iterator[None]:
     try:
         yield
     except sqlite3.DatabaseError as error:
-        if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_NOTADB:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code == sqlite3.SQLITE_NOTADB:
             raise _not_ours(path) from error
-        raise StoreError(f"{path}: {error}. What was saved before is intact.") from error
+        if code == sqlite3.SQLITE_CORRUPT:
+            raise StoreError(
+                f"{path} is damaged: {error}. Use a copy, or `sqlite3 {path} .recover`."
+            ) from error
+        is_safe = (
+            code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_BUSY, sqlite3.SQLITE_READONLY) and path.exists()
+        )
+        raise StoreError(f"{path}: {error}.{' What was saved before is intact.' * is_safe}") from error
 
 
 def connect(path: Path | str, *, uri: bool = False) -> Database:

@@ -6,7 +6,7 @@ from dataclasses import fields
 from itertools import starmap
 from operator import attrgetter
 
-from crawler.items import UNJUDGED, WEAK, Candidate
+from crawler.items import SEED_SCORE, UNJUDGED, WEAK, Candidate
 from crawler.store.database import Database
 
 _NAMES = [field.name for field in fields(Candidate)]
@@ -48,6 +48,12 @@ def linked_from(db: Database, source_id: int) -> list[Candidate]:
 
 def id_range(db: Database, after: int, count: int) -> list[Candidate]:
     return _candidates(db, "frontier where id > ? order by id limit ?", after, count)
+
+
+def skipped_for(db: Database, reason: str, min_score: float) -> list[Candidate]:
+    return _candidates(
+        db, "frontier where state = 'skipped' and reason = ? and score >= ?", reason, min_score
+    )
 
 
 def last_id(db: Database) -> int:
@@ -101,10 +107,22 @@ def reopen(db: Database, reasons: Collection[str], min_score: float) -> None:
     changed = db.execute(
         """update frontier set
             state = iif(score < :least, 'pruned', 'waiting'), reason = iif(score < :least, :pruned, null)
-        where state = 'deferred' or state = iif(score < :least, 'waiting', 'pruned')""",
-        {"least": min_score, "pruned": WEAK},
+        where state = 'deferred' and not (score = :seed and attempts)
+            or state = iif(score < :least, 'waiting', 'pruned')""",
+        {"seed": SEED_SCORE, "least": min_score, "pruned": WEAK},
     ).rowcount
     if changed:
+        recount(db)
+
+
+def retry_seeds(db: Database, limit: int, *, dead_too: bool) -> None:
+    """Let failed seeds wait again, the least tried first. Unless `dead_too`, dead ones get one more try."""
+    sql = """update frontier set state = 'waiting', reason = null where id in (
+        select id from frontier
+        where score = ? and (state = 'deferred' or state = 'failed' and (? or attempts < 2))
+        order by attempts, id limit ?
+    )"""
+    if db.execute(sql, [SEED_SCORE, dead_too, limit]).rowcount:
         recount(db)
 
 

@@ -53,6 +53,14 @@ def mark_as_listings(db: Database, ids: Iterable[int]) -> list[int]:
     return [id for (id,) in freed.fetchall()]
 
 
+def exclude(db: Database, ids: Iterable[int], reason: str) -> None:
+    db.conn.executemany("update pages set excluded = ? where id = ?", ((reason, id) for id in ids))
+
+
+def readmit(db: Database, reason: str) -> None:
+    db.execute("update pages set excluded = null where excluded = ?", [reason])
+
+
 def page_batches(db: Database, ids: Sequence[int]) -> Iterator[dict[int, Page]]:
     for start in range(0, len(ids), BATCH):
         yield load_pages(db, ids[start : start + BATCH])

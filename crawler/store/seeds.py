@@ -31,6 +31,11 @@ def count_named(db: Database, category: int | None) -> tuple[int, int]:
     return int(own), everything
 
 
+def seed_hops(db: Database) -> list[int]:
+    """The URLs of the seeds, and those that they redirect through."""
+    return [id for (id,) in db.execute(f"{_HOPS} select distinct id from hops")]
+
+
 def seeds_leading_to(db: Database, id: int) -> list[tuple[int | None, str]]:
     sql = f"{_HOPS} select category_id, role from hops join seeds on seeds.id = start where hops.id = ?"
     return db.execute(sql, [id]).fetchall()
@@ -56,7 +61,8 @@ def new_examples(db: Database) -> list[tuple[int, int | None]]:
         f"""{_HOPS}, due (start, page_id, category_id) as (
             select start, pages.id, {_CATEGORY}
             from hops join seeds on seeds.id = start join pages on pages.id = hops.id
-            where role = 'example' and ifnull(excluded, '') in ('', 'noindex', 'duplicate', 'index page')
+            where role = 'example'
+                and ifnull(excluded, '') in ('', 'noindex', 'duplicate', 'index page', 'another language')
         ) select page_id, category_id from due where not exists (
             select 1 from examples where examples.page_id = due.page_id and (
                 origin = 'correction' or origin = 'seed' and examples.category_id = due.category_id
@@ -114,7 +120,8 @@ def failed_seeds(db: Database) -> dict[str, str]:
             join frontier last on last.id = hops.id
             left join pages on pages.id = last.id
         where last.target_id is null and role != 'presumed' and (
-            last.state != 'done' or role = 'example' and pages.excluded not in ('duplicate', 'index page')
+            last.state != 'done' or role = 'example'
+                and pages.excluded not in ('duplicate', 'index page', 'another language')
         ) order by start"""
     )
     return dict(rows)

@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import dataclass
-from typing import Generic, TypedDict, TypeVar
+from typing import Generic, NotRequired, TypedDict, TypeVar
 
 from classifier.relevance import ON_TOPIC
 from crawler.store.database import Database
@@ -30,6 +30,9 @@ class Team(TypedDict):
     crawl: str  # a digest of the seeds and the number of workers
     file: str
     finished: str  # the last run that this file saw end
+    # Teams that an earlier release started lack these.
+    by_domain: NotRequired[bool]  # whether it shares out registered domains, and not hosts
+    server: NotRequired[str]  # names the state in Redis, which is new once Redis has lost it
 
 
 # The user's choices; None where they made none.
@@ -38,6 +41,9 @@ TABLE = Stored[str | None]("table", None)
 WEIGHTS = Stored[dict[str, float] | None]("weights", None)
 MIN_RELEVANCE = Stored[float | None]("min_relevance", None)
 HOSTS = Stored[list[str] | None]("hosts", None)  # an empty list means any
+INCLUDE, EXCLUDE = Stored[list[str]]("include", []), Stored[list[str]]("exclude", [])
+LANGUAGES = Stored[list[str]]("languages", [])
+CONTACT = Stored[str | None]("contact", None)  # empty once the user has been told that there is none
 
 # How the models stand.
 REVISION = Stored("revision", 0)  # rises whenever the tree, the examples or those choices change
@@ -47,7 +53,8 @@ OUTDATED = Stored("outdated_pages", 0)  # so many of the first pages were judged
 FINISHED = Stored("finished", 0)  # pages at the end of the last run that judged them again
 GROWN = Stored[float | None]("grown", None)  # how eagerly the tree was then grown; None if it is due again
 
-RESTING = Stored[dict[str, float]]("resting", {})  # the Unix time until which each host asked for peace
+RESTING = Stored[dict[str, float]]("resting", {})  # the Unix time until which each server asked for peace
+SEEDS_RETRIED = Stored("seeds_retried", 0.0)  # the Unix time when dead seeds last had their turn
 WORKER = Stored[str | None]("worker", None)
 TEAM = Stored[Team | None]("team", None)
 DEMO = Stored("demo", False)

@@ -1,6 +1,7 @@
 """What the server prepares in the background, so that no request has to wait for it."""
 
 import logging
+import os
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -59,15 +60,17 @@ class Upkeep:
         while True:
             try:
                 with open_database(self.path) as db:
-                    _after_each_change(db, task)
-            except WebgroveError as error:
-                logger.warning("%s", error)
-                time.sleep(LONGEST_REST_SECONDS)
+                    _after_each_change(db, self.path, task)
+            except (WebgroveError, OSError) as error:
+                if self.path.exists():
+                    logger.warning("%s", error)
+                time.sleep(LONGEST_REST_SECONDS if self.path.exists() else POLL_SECONDS)
 
 
-def _after_each_change(db: Database, task: Callable[[Database], object]) -> None:
-    seen = None
-    while True:
+def _after_each_change(db: Database, path: Path, task: Callable[[Database], object]) -> None:
+    """Until the file is replaced by another."""
+    seen, opened = None, path.stat()
+    while os.path.samestat(opened, path.stat()):
         started = time.thread_time()
         if seen != (version := data_version(db)):
             seen = version

@@ -1,29 +1,6 @@
-import subprocess
-import sys
-
-from tests.conftest import Crawled
+from tests.conftest import Crawled, crawl_with_stub
 from tests.corpus import page
 from tests.loopback import Reply
-
-# Every name stands for 127.0.0.1, and each look-up is printed.
-WITH_STUB_RESOLVER = """
-import socket
-from crawler.cli import main
-
-def look_up(host, *args, real=socket.getaddrinfo, **kwargs):
-    print(host)
-    return real("127.0.0.1", *args, **kwargs)
-
-socket.getaddrinfo = look_up
-main()
-"""
-
-
-def crawl_with_stub(tmp_path, *arguments):
-    command = [sys.executable, "-c", WITH_STUB_RESOLVER, "crawl", "--delay", "0", *arguments]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=100)
-    assert done.returncode == 0, done.stderr
-    return set(done.stdout.split()), Crawled(tmp_path / "directory.db")
 
 
 def test_one_page_under_many_spellings_is_fetched_once(site, crawl):
@@ -35,7 +12,7 @@ def test_one_page_under_many_spellings_is_fetched_once(site, crawl):
     ]
     site.add("/", page("birds", links=[*spellings, "http://[oops", "/space ü|", "/copy", "/real"]))
     site.add("/copy", page("birds", 1, head='<link rel="canonical" href="/real">'))
-    site.add("/real", page("birds", 2))
+    site.add("/real", page("birds", 1))
     crawled = crawl(site.url("/"))
     assert sorted(site.pages_requested) == ["/", "/a~b?x=1&y=2", "/copy", "/real", "/space%20%C3%BC|"]
     assert set(crawled.listed) == {"/", "/real"}

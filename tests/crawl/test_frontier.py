@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -31,7 +32,8 @@ def test_spellings_share_a_key_and_different_addresses_do_not(steps, parameters)
 
 
 class Bench:
-    def __init__(self, delay=0.0, db=None, **options):
+    def __init__(self, delay=0.0, db=None, address=None, **options):
+        self.address = address
         self.now, self.db = 0.0, db or memory_database()
         self.frontier = Frontier(self.db, Scope(), delay=delay, clock=lambda: self.now, **options)
         self.asked = Counter()
@@ -45,7 +47,9 @@ class Bench:
     def take(self):
         while isinstance(task := self.frontier.next(), RobotsRequest):
             self.asked[host_of(task.url)] += 1
-            self.frontier.answered_robots(task, Visit(self.source, task.url, status=404), b"")
+            self.frontier.answered_robots(
+                task, Visit(self.source, task.url, status=404, address=self.address), b""
+            )
         return task
 
     def answer(self, candidate, **outcome):
@@ -94,7 +98,7 @@ def test_a_host_in_trouble_rests_longer_each_time_and_is_then_left_to_the_next_r
         bench.answer(candidate, reason="busy", trouble=Trouble.HOST)
         rests.append(bench.frontier.wait())
         bench.now += rests[-1] or 0
-    assert rests == [1, 2, 4, 8, 16, None]
+    assert rests == [1, 2, 4, 8, 16, 32, None]
 
 
 def turns(scores, paying=()):
@@ -105,7 +109,7 @@ def turns(scores, paying=()):
         hosts.offer(name, score)
     for _ in range(100):
         hosts.begin(host := hosts.best_ready(0), 0)
-        hosts.end(host, 0)
+        hosts.end(host, Visit(None, ""), 0, 0)
         order.append(host.name)
     return Counter(order)
 
@@ -158,3 +162,48 @@ def test_whatever_happens_the_delay_holds_and_every_url_is_accounted_for(steps):
     assert all(pages[url] == (not reason) and state != "waiting" for url, state, reason in rows)
     tally = bench.db.execute("select state, reason, count from tally where count")
     assert {row[:2]: row[2] for row in tally} == Counter(row[1:] for row in rows)
+
+
+@pytest.mark.parametrize("trouble", [Trouble.PAGE, Trouble.HOST, Trouble.BUSY])
+def test_an_outage_of_forty_seconds_costs_few_requests_and_no_link(trouble):
+    bench, outcomes = Bench(min_score=0.005), Counter()
+    bench.offer({f"http://a.test/{n}": 0.01 for n in range(300)})
+    while (seconds := bench.frontier.wait()) is not None:
+        bench.now += seconds
+        for candidate in list(iter(bench.take, None)):
+            outcomes[bench.now < 40] += 1
+            bench.answer(candidate, **{"reason": "down", "trouble": trouble} if bench.now < 40 else {})
+    assert outcomes[True] <= 12 and outcomes[False] == 300
+
+
+@pytest.mark.parametrize("name", ["{}.farm.test", "farm{}.test"], ids=["one domain", "one address"])
+def test_many_hosts_of_one_server_share_its_patience(name):
+    bench = Bench(delay=1, address="192.0.2.1")
+    bench.offer({f"http://{name.format(n)}/": 0.5 for n in range(200)})
+    bench.offer({f"http://{name.format(n)}/2": 0.5 for n in range(200)})
+
+    def requests(until, **outcome):
+        count = 0
+        while bench.now < until:
+            for candidate in list(iter(bench.take, None)):
+                bench.answer(candidate, **outcome)
+                count += 1
+            bench.now += 0.05
+        return count
+
+    assert 4 <= requests(60) <= 60 * 4
+    assert requests(62, reason="HTTP 429", trouble=Trouble.BUSY, retry_after=100) == 1
+    assert requests(159) == 0 and requests(170) > 20
+
+
+def test_a_farm_gets_the_share_of_one_host_and_blogs_on_one_platform_all_have_turns():
+    shares = turns({"a.test": 0.5, "b.test": 0.5} | {f"{n}.farm.test": 0.5 for n in range(2000)})
+    assert shares["a.test"] > 25 and shares["b.test"] > 25 and len(shares) > 8
+
+
+def test_at_most_eight_requests_go_to_one_domain_at_once():
+    bench = Bench()
+    for n in range(200):
+        bench.frontier.add_seed(f"http://{n}.farm.test/")
+    bench.frontier.flush()
+    assert len(list(iter(bench.frontier.next, None))) == 8

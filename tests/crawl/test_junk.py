@@ -85,7 +85,9 @@ def test_huge_site_does_not_starve_the_others(sites, crawl):
     huge, small = sites(), sites()
     add_section(huge, "birds", 400, fan_out=20)
     for n in range(15):
-        small.add(f"/owls/{n}", page("birds", f"small{n}", [(f"/owls/{n + k}", "Owl") for k in (1, 2, 3)]))
+        small.add(
+            f"/owls/{n}", page("birds", f"small{n}", [(f"/owls/{k}", "Owl nest egg") for k in range(15)])
+        )
     crawl(f"{huge.url('/birds/0')},{small.url('/owls/0')}", "--max-pages", 100, "--growth", 0)
     assert len(small.pages_requested) >= 12
 

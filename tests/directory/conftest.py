@@ -1,6 +1,5 @@
 import html
 import re
-import shutil
 import subprocess
 import sys
 from itertools import count
@@ -17,16 +16,6 @@ from crawler.store.pages import load_pages
 from crawler.urls import host_of, url_key
 from crawler.web.app import create_app
 from crawler.web.upkeep import Upkeep
-
-QUIET_CHROMIUM = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-sync",
-    "--no-first-run",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-]
 
 
 class Directory:
@@ -147,16 +136,6 @@ def server(directory):
             yield re.search(r"http://127\.0\.0\.1:\d+", process.stderr.readline())[0]
         finally:
             process.terminate()
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("there is no chromium on PATH")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=QUIET_CHROMIUM)
 
 
 @pytest.fixture

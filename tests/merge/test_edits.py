@@ -157,7 +157,9 @@ def workers(files, monkeypatch):
 def test_categories_grow_once_over_the_whole(workers, merged):
     result = merged(*workers)
     assert [*result.where("stars")] == result.paths("grown")
-    assert result.query("select evidence ->> 'size' from categories where origin = 'grown'") == [(40,)]
+    assert result.query("select json_extract(evidence, '$.size') from categories where origin = 'grown'") == [
+        (40,)
+    ]
 
 
 @pytest.mark.parametrize("into", ["merged", "a"])

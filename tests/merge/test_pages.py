@@ -57,13 +57,13 @@ def test_a_near_copy_in_another_file_is_not_listed(a, b, merged):
 @pytest.mark.parametrize("order", [1, -1])
 def test_the_canonical_page_is_listed_whichever_file_has_it(a, b, merged, order):
     a.store(ONE, OWL)
-    b.store(OTHER, corpus.page("birds", 2), canonical=ONE)
+    b.store(OTHER, OWL.replace("<ul>", f"<p>{corpus.text('birds', 2)}<ul>"), canonical=ONE)
     assert copies(merged(*[a, b][::order])) == {OTHER: ONE}
 
 
-def test_pages_that_claim_one_address_are_one(a, b, merged):
+def test_pages_that_claim_one_address_need_less_in_common(a, b, merged):
     a.store(ONE, OWL, canonical=THIRD)
-    b.store(OTHER, corpus.page("birds", 2), canonical=THIRD)
+    b.store(OTHER, OWL.replace("<ul>", f"<p>{corpus.text('birds', 2)}<ul>"), canonical=THIRD)
     assert copies(merged(a, b)) == {OTHER: ONE}
 
 

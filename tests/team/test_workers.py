@@ -2,9 +2,12 @@
 
 import shutil
 import socket
+import sqlite3
 import subprocess
+from contextlib import closing
 
 import pytest
+from redis import Redis as Client
 
 from crawler.engine.workers.shard import Shard
 from tests.conftest import COMMAND, Crawled, wait_until
@@ -140,3 +143,22 @@ def test_server_problems_are_said_plainly_and_without_the_password(site, redis, 
         message = crawl(site.url("/"), "--redis", url, "--worker", "1/2", status=status).stderr
         assert cause in message and PASSWORD not in message
     assert not site.requested
+
+
+def test_links_that_redis_lost_are_sent_again(team, redis):
+    team.finish(*(team.start(n, "--max-pages", "30") for n in (1, 2)))
+    for number in (1, 2):  # as if they had still been on their way
+        with closing(sqlite3.connect(team.folder / f"{number}.db", isolation_level=None)) as db:
+            db.execute("delete from frontier where state = 'waiting'")
+    Client.from_url(redis.url).flushall()
+    redis.url += "?protocol=3"
+    assert "sends its own again" in team.finish(*(team.start(n) for n in (1, 2)))
+    assert team.listed == EXPECTED
+
+
+def test_one_worker_has_all_subdomains_and_hears_of_the_others_rests(team):
+    assert len({Shard(1, 8).owner(f"{n}.example.org") for n in range(50)}) == 1
+    team.sites[0].add("/10", status=429, headers={"Retry-After": 1000})
+    team.finish(*(team.start(n) for n in (1, 2)))
+    aof = "".join(path.read_text(errors="replace") for path in team.folder.glob("appendonlydir/*.aof"))
+    assert f'"*{team.sites[0].host}"' in aof

@@ -85,3 +85,13 @@ def test_a_grown_category_that_is_merged_into_a_given_one_stays_there(old):
     directory.merge_category("Mushrooms", "Fowl")
     directory.reclassify()
     assert {path for url, path in old.listed.items() if "/mushrooms/" in url} == {"Nature/Fowl"}
+
+
+def test_links_that_an_outage_failed_wait_again_and_no_rest_lasts_for_years(old):
+    with closing(sqlite3.connect(old.db, isolation_level=None)) as db:
+        for key, reason in enumerate(["HTTP 502", "HTTP 404"]):
+            sql = "insert into frontier (key, url, host, state, reason) values (?, '', 'a.test', 'failed', ?)"
+            db.execute(sql, [key, reason])
+        db.execute("insert into settings values ('resting', json_object('a.test', 4e9, 'b.test', 1))")
+    assert Directory(old.db).status().deferred == 1
+    assert old.query("select value from settings where name = 'resting'") == [('{"b.test":1}',)]

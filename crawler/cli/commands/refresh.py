@@ -8,7 +8,7 @@ import click
 import crawler
 from crawler.cli.commands.common import db_option, json_option
 from crawler.cli.console import say, show, show_json
-from crawler.engine.options import Number
+from crawler.engine.options import PROXY_HELP, Number
 from crawler.messages import with_progress
 
 
@@ -17,16 +17,25 @@ from crawler.messages import with_progress
 @click.option("--hosts", help="Only these hosts and their subdomains.  [default: as in the last crawl]")
 @click.option("--delay", type=Number(0), default=1.0, help="Least seconds between requests to a host.")
 @click.option("--retire-after", type=click.IntRange(1), default=3, help="Failed refreshes in a row.")
+@click.option("--proxy", help=PROXY_HELP)
 @db_option
 @json_option
 def refresh(
-    category: str, hosts: str | None, delay: float, retire_after: int, db: Path, as_json: bool
+    category: str,
+    hosts: str | None,
+    delay: float,
+    retire_after: int,
+    proxy: str | None,
+    db: Path,
+    as_json: bool,
 ) -> None:
     """Revisit the listed pages: update those that changed, retire dead links and queue new ones."""
     from crawler.cli.crawling import crawling
 
     tally: Counter[str] = Counter()
-    findings = crawler.Directory(db).refresh(category, hosts=hosts, delay=delay, retire_after=retire_after)
+    findings = crawler.Directory(db).refresh(
+        category, hosts=hosts, delay=delay, retire_after=retire_after, proxy=proxy
+    )
     with crawling():
         for finding in with_progress(findings, "Pages revisited"):
             tally[finding.status] += 1

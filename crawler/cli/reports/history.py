@@ -8,11 +8,11 @@ from pathlib import Path
 from classifier.errors import InputError
 from crawler.cli.console import say, show, show_json, show_table
 from crawler.frontier.scope import typed_hosts
-from crawler.messages import counted
+from crawler.messages import counted, duration
 from crawler.reports.history.filing import DirectoryFiler, Filer, GeneralFiler, file_pages
 from crawler.reports.history.profile import Profile, build_profile, rating_of
 from crawler.reports.history.reading import read_history
-from crawler.reports.history.report import duration, write_report
+from crawler.reports.history.report import write_report
 from crawler.reports.history.stays import Seen, Stay, find_stays, pages_of
 from crawler.reports.history.totals import Total, shares, totals
 from crawler.urls import host_of

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from classifier.extract.duplicates import fingerprint
+from classifier.extract.duplicates import fingerprint, form_of
 from classifier.tree import CategoryTree
 from crawler.directory.merging.trees import Counterpart
 from crawler.engine.duplicates import Deduplicator
@@ -15,7 +15,7 @@ from crawler.store.edit_log import log_filing
 from crawler.store.merging import pages as store
 from crawler.store.merging.examples import corrections
 from crawler.store.pages import page_as_stored
-from crawler.store.visits import give_way, sharing_bands, standing
+from crawler.store.visits import give_way, standing
 
 
 def deduplicate(db: Database) -> None:
@@ -29,13 +29,10 @@ def deduplicate(db: Database) -> None:
 def _original(db: Database, deduplicator: Deduplicator, suspect: store.Suspect) -> int | None:
     page = page_as_stored(db, suspect.id)
     # The address that a page claims is stored only as the one band that its text does not account for.
-    rest = suspect.bands.difference(fingerprint(page))
-    canonical = rest.pop() if len(rest) == 1 else suspect.key
-    if canonical != suspect.key and (claimants := sharing_bands(db, [canonical])):
-        return next(iter(claimants))
-    visit = Visit(Candidate(suspect.id, canonical, page.url, page.host), page.url, page=page)
+    rest = suspect.bands.difference(fingerprint(page), [form_of(page)])
+    visit = Visit(Candidate(suspect.id, suspect.key, page.url, page.host), page.url, page=page)
     deduplicator.strip(visit)
-    return deduplicator.admit(visit)
+    return deduplicator.admit(visit, rest.pop() if len(rest) == 1 else None)
 
 
 def copy_corrections(

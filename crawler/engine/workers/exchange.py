@@ -1,5 +1,6 @@
 """What the workers keep in Redis: a stream of messages for each, the budget, and how far each has got."""
 
+import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from enum import IntEnum
@@ -32,7 +33,8 @@ class UnreachableError(WebgroveError):
     """Redis does not answer, which may pass."""
 
 
-# KEYS: the crawl's hash, then the streams. ARGV: the worker, its file's id, the last run that it finished.
+# KEYS: the crawl's hash, then the streams. ARGV: the worker, its file's id, the last run that it finished,
+# and a name for this state, should it be new.
 _JOIN = """
 local crawl, me = KEYS[1], ARGV[1]
 local owner = redis.call('hget', crawl, 'file:' .. me)
@@ -47,7 +49,8 @@ elseif over and redis.call('hget', crawl, 'run') == ARGV[3] then
 end
 redis.call('hset', crawl, 'file:' .. me, ARGV[2], 'stage:' .. me, 0)
 redis.call('hsetnx', crawl, 'run', 1)
-return redis.call('hget', crawl, 'run')
+redis.call('hsetnx', crawl, 'server', ARGV[4])
+return redis.call('hmget', crawl, 'run', 'server')
 """
 
 # ARGV: the worker, its run, its stage, the requests that it asks for, the budget, then messages it has kept.
@@ -114,10 +117,14 @@ class Exchange:
         with self._explained():
             self._redis.ping()
 
-    def join(self, file_id: str, finished_run: str) -> str:
-        """Take this place in the current run, or begin the next if this file has seen that one end."""
+    def join(self, file_id: str, finished_run: str) -> tuple[str, str]:
+        """Take this place in the current run, or begin the next if this file has seen that one end.
+
+        Returns the run, and the name of the state in Redis.
+        """
         with self._explained():
-            run = self._redis.register_script(_JOIN)(self._keys, [self._shard.number, file_id, finished_run])
+            arguments = [self._shard.number, file_id, finished_run, uuid.uuid4().hex]
+            run = self._redis.register_script(_JOIN)(self._keys, arguments)
             if run is None:
                 raise InputError(
                     f"Worker {self._shard} of this unfinished crawl has another database file. Use that one,"
@@ -125,7 +132,7 @@ class Exchange:
                 )
             with suppress(self._errors.ResponseError):  # it exists
                 self._redis.xgroup_create(self._keys[self._shard.number], GROUP, id="0", mkstream=True)
-        return str(run.decode())
+        return run[0].decode(), run[1].decode()
 
     def send(self, messages: Iterable[tuple[int, str]]) -> None:
         with self._explained(), self._redis.pipeline(transaction=False) as pipeline:
@@ -139,7 +146,7 @@ class Exchange:
             for position in ("0", ">"):  # the unacknowledged, which a Redis that crashed may have more of
                 pipeline.xreadgroup(GROUP, GROUP, {self._keys[self._shard.number]: position}, count=READ)
             replies = pipeline.execute()
-        return {id: fields[b"json"] for reply in replies for _, entries in reply for id, fields in entries}
+        return {id: fields[b"json"] for reply in replies for id, fields in _entries(reply)}
 
     def report(self, run: str, stage: Stage, want: int, budget: int, kept: Iterable[bytes]) -> Standing:
         with self._explained():
@@ -168,3 +175,9 @@ class Exchange:
             if "NOGROUP" in str(error):
                 raise self._forgotten() from None
             raise WebgroveError(f"Redis at {self.address} refused: {error}") from None
+
+
+def _entries(reply: Any) -> list[tuple[bytes, dict[bytes, bytes]]]:
+    """Of one stream. With `?protocol=3` in the URL they come in a dict, and a list deeper."""
+    streams = [it[0] for it in reply.values()] if isinstance(reply, dict) else [it for _, it in reply]
+    return [entry for entries in streams for entry in entries]

@@ -9,10 +9,24 @@ from classifier.page import EXTRACTED, Page
 from crawler.engine.workers.shard import Shard
 from crawler.frontier import Frontier
 from crawler.frontier.handover import ForeignLink
-from crawler.items import Visit
+from crawler.items import Candidate, Visit
+from crawler.store.curation import exclusion
+from crawler.store.database import Database
+from crawler.store.pages import page_as_stored
 from crawler.urls import host_of
 
-_TOLD = ("url", "status", "reason", "redirect", "listing", "excluded", "canonical", "etag", "last_modified")
+_TOLD = (
+    "url",
+    "status",
+    "reason",
+    "redirect",
+    "listing",
+    "is_index",
+    "excluded",
+    "canonical",
+    "etag",
+    "last_modified",
+)
 
 
 def about_links(links: Iterable[ForeignLink], shard: Shard) -> Iterator[tuple[int, str]]:
@@ -27,6 +41,16 @@ def about_seed(visit: Visit) -> str:
     told = {name: getattr(visit, name) for name in _TOLD}
     page = visit.page and [visit.page.url, [visit.page.sections[section] for section in EXTRACTED]]
     return json.dumps({"seed": told, "page": page, "key": visit.candidate.key})
+
+
+def stored_visit(db: Database, frontier: Frontier, candidate: Candidate) -> Visit:
+    """What came of a URL that is done, as far as the database tells."""
+    visit = Visit(candidate, candidate.url, reason=candidate.reason)
+    if candidate.target_id:
+        visit.redirect = frontier.get(candidate.target_id).url
+    elif not candidate.reason:
+        visit.page, visit.excluded = page_as_stored(db, candidate.id), exclusion(db, candidate.id)
+    return visit
 
 
 def seed_visit(message: dict[str, Any], frontier: Frontier) -> Visit | None:

@@ -6,6 +6,7 @@ from typing import Self
 from zlib import crc32
 
 from classifier.errors import InputError
+from crawler.urls import registered_domain
 
 MAX_WORKERS = 1_000
 
@@ -14,6 +15,7 @@ MAX_WORKERS = 1_000
 class Shard:
     number: int  # from 1
     count: int
+    by_domain: bool = True  # so that one worker keeps the patience and the share of all its subdomains
 
     @classmethod
     def typed(cls, redis: str | None, worker: str | None) -> Self | None:
@@ -35,7 +37,7 @@ class Shard:
         return [number for number in range(1, self.count + 1) if number != self.number]
 
     def owner(self, host: str) -> int:
-        return crc32(host.encode()) % self.count + 1
+        return crc32((registered_domain(host) if self.by_domain else host).encode()) % self.count + 1
 
     def owns(self, host: str) -> bool:
         return self.owner(host) == self.number

@@ -6,6 +6,7 @@ import time
 import uuid
 from collections.abc import Sequence
 from concurrent.futures import Future
+from dataclasses import replace
 from hashlib import sha256
 
 from classifier.errors import InputError
@@ -19,6 +20,7 @@ from crawler.inputs.seeds.seed import Seed
 from crawler.items import DONE, FAILED, Visit
 from crawler.store import outbox
 from crawler.store.database import Database, transaction
+from crawler.store.seeds import seed_hops
 from crawler.store.state import TEAM, WORKER, Team
 
 logger = logging.getLogger(__name__)
@@ -33,12 +35,17 @@ class Worker(Run):
     def __init__(self, db: Database, options: Options, seeds: Sequence[Seed]) -> None:
         shard = Shard.typed(options.redis, options.worker)
         assert shard and options.redis
-        self.db, self.shard = db, shard
         self._team = _membership(db, shard, seeds)
+        self.db, self.shard = db, replace(shard, by_domain=self._team.get("by_domain", False))
         self._exchange = Exchange(options.redis, self._team["crawl"], shard)
-        self._round = self._exchange.join(self._team["file"], self._team["finished"])
-        super().__init__(db, options, seeds, share=Share(shard.owns, self._post_links))
+        self._round, server = self._exchange.join(self._team["file"], self._team["finished"])
+        super().__init__(db, options, seeds, share=Share(self.shard.owns, self._post_links, self._post_rests))
         self.frontier.budget = 0
+        with transaction(db):
+            if self._team.get("server", server) != server:
+                self._send_again()
+            self._team["server"] = server
+            TEAM.set(db, self._team)
         self._standing = Standing(0, False, False, [])
         self._talked = self._heard = self._reminded = time.monotonic()
 
@@ -80,6 +87,17 @@ class Worker(Run):
         """Links for others commit with the page that gave them, and stay until Redis has them."""
         outbox.add(self.db, messages.about_links(links, self.shard))
 
+    def _post_rests(self, rests: dict[str, float]) -> None:
+        outbox.add(self.db, ((worker, json.dumps({"rests": rests})) for worker in self.shard.others))
+
+    def _send_again(self) -> None:
+        logger.warning("Redis has lost this crawl's messages, so this worker sends its own again.")
+        self.frontier.hand_over_again()
+        for id in seed_hops(self.db):
+            if (candidate := self.frontier.get(id)).state == DONE and self.shard.owns(candidate.host):
+                message = messages.about_seed(messages.stored_visit(self.db, self.frontier, candidate))
+                outbox.add(self.db, ((worker, message) for worker in self.shard.others))
+
     def _talk(self) -> None:
         try:
             kept = self._take_messages()
@@ -104,6 +122,9 @@ class Worker(Run):
                 for message in map(json.loads, received.values()):
                     if "links" in message:
                         self.frontier.receive(list(map(ForeignLink._make, message["links"])))
+                    elif "rests" in message:
+                        for name, until in message["rests"].items():
+                            self.frontier.rest(name, until)
                     elif visit := messages.seed_visit(message, self.frontier):
                         self.store(visit)
                 self.frontier.flush()
@@ -141,7 +162,7 @@ def _membership(db: Database, shard: Shard, seeds: Sequence[Seed]) -> Team:
         )
     spelled = sorted({(seed.url or "", seed.category) for seed in seeds})
     crawl = sha256(json.dumps([shard.count, spelled]).encode()).hexdigest()[:16]
-    team = TEAM.get(db) or Team(crawl=crawl, file=uuid.uuid4().hex, finished="")
+    team = TEAM.get(db) or Team(crawl=crawl, file=uuid.uuid4().hex, finished="", by_domain=True)
     with transaction(db):
         WORKER.set(db, str(shard))
         TEAM.set(db, team)

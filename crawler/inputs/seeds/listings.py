@@ -12,7 +12,7 @@ from crawler.items import Candidate
 from crawler.urls import is_web
 
 MAX_URLS = 50_000  # the sitemap protocol's limits
-MAX_SIZE = 52_428_800
+MAX_LISTING_SIZE = 52_428_800
 LISTED = "(in a sitemap or feed)"  # the anchor of the links that they give
 
 _ROOT = re.compile(rb"<(?:\w+:)?(urlset|sitemapindex|rss|feed|RDF|html)[\s>]")
@@ -25,11 +25,17 @@ def may_be_listing(candidate: Candidate, content_type: str) -> bool:
     return (candidate.is_seed or candidate.anchor == LISTED) and not is_media and not is_archive
 
 
+def is_index(body: bytes) -> bool:
+    """Whether a listing's URLs are those of other sitemaps."""
+    with decompressed(body) as file:
+        return b"sitemapindex" in file.read(2000)
+
+
 def read_listing(body: bytes, url: str) -> list[str]:
     """The URLs of a sitemap, sitemap index or feed; none if this is something else."""
     try:
         with decompressed(body) as file:
-            found = _locations(file.read(MAX_SIZE).removeprefix(b"\xef\xbb\xbf").lstrip())
+            found = _locations(file.read(MAX_LISTING_SIZE).removeprefix(b"\xef\xbb\xbf").lstrip())
     except Exception:  # damaged: it is then refused as a page would be
         return []
     urls = []

@@ -36,7 +36,7 @@ def fetch_pages(pages: Sequence[Seen], limit: int, delay: float, hosts: Sequence
     fetched = {}
     if urls := list(islice(by_url, limit)):
         logger.info(f"Fetching {counted(len(urls), 'page')}, without query strings or cookies.")
-    for url, visit in fetch(urls, delay=delay, hosts=hosts, named=(), cookies=False):
+    for url, visit in fetch(urls, scope, delay=delay, cookies=False):
         if visit.page and visit.excluded in (None, NOINDEX):
             fetched.update(
                 {seen: visit.page for seen in by_url[url] if _is_same(seen, visit.url, visit.page)}

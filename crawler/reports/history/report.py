@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
+from crawler.messages import duration
 from crawler.reports.history.profile import Profile, Rating
 from crawler.reports.history.stays import Stay
 from crawler.reports.history.totals import DAY, Total, shares, timeline
@@ -14,13 +15,6 @@ TIMELINE_DAYS = 92  # the latest; a year of them would make the page slow to ope
 # One for each of the largest categories, distinct on light and on dark paper. The rest share a grey.
 COLOURS = ("#3f9468", "#4a7fc9", "#e0972f", "#c4544c", "#8d68c2", "#3db3bd", "#d977ab", "#a3ad35", "#96684a")
 GREY = "#9aa39c"
-
-
-def duration(seconds: float) -> str:
-    if round(seconds) < 60:
-        return f"{seconds:.0f} s"
-    hours, minutes = divmod(round(seconds / 60), 60)
-    return f"{hours:,} h {minutes:02} min" if hours else f"{minutes} min"
 
 
 def write_report(path: Path, stays: Sequence[Stay], totals: Sequence[Total], profile: Profile) -> None:

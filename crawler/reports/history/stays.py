@@ -1,6 +1,7 @@
 """From the moments at which pages were opened to the time spent on each."""
 
 import math
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
@@ -39,7 +40,9 @@ def find_stays(
     So no moment counts twice. Views of files and of the browser's own pages end a stay, and start none.
     """
     ordered = sorted(views, key=lambda view: view.time)
-    titles = {view.url: view.title for view in ordered if view.title}  # Safari leaves some views untitled
+    titles = {
+        view.url: view.title for view in ordered if _is_title(view)
+    }  # Safari leaves some views untitled
     ends = [*(view.time for view in ordered[1:]), math.inf]
     address = cache(_web_address)
     page_at = cache(Seen)
@@ -47,7 +50,7 @@ def find_stays(
     for view, end in zip(ordered, ends, strict=False):
         if since <= date.fromtimestamp(view.time) <= until and (url := address(view.url)):
             seconds = min(end - view.time, view.open_for or idle, idle)
-            page = page_at(url, view.title or titles.get(view.url, ""))
+            page = page_at(url, view.title if _is_title(view) else titles.get(view.url, ""))
             page.views += 1
             page.seconds += seconds
             stays.append(Stay(view.time, seconds, page))
@@ -57,6 +60,15 @@ def find_stays(
 def pages_of(stays: Iterable[Stay]) -> list[Seen]:
     """Each page once, the one with the most time first."""
     return sorted(dict.fromkeys(stay.page for stay in stays), key=lambda page: -page.seconds)
+
+
+def _is_title(view: PageView) -> bool:
+    """Browsers call an untitled page by its address, with or without the scheme. That may hold a secret."""
+    host = view.url.partition("://")[2].partition("/")[0].rpartition("@")[2].removeprefix("www.")
+    is_address = (
+        "://" in view.title or (host and f"{host}/" in view.title) or re.search(r"\?\S+=", view.title)
+    )
+    return bool(view.title) and not is_address
 
 
 def _web_address(text: str) -> str:

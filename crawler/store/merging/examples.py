@@ -29,8 +29,9 @@ def map_categories(db: Database, counterparts: Mapping[int, tuple[int | None, in
     db.execute("drop table if exists temp.category_ids")
     db.execute(
         """create temp table category_ids as
-        select cast(key as integer) as theirs, cast(value ->> 0 as integer) as ours,
-            value ->> 2 as is_disputed
+        select cast(key as integer) as theirs,
+            cast(json_extract(value, '$[0]') as integer) as ours,
+            json_extract(value, '$[2]') as is_disputed
         from json_each(?) where ours not null""",
         [json.dumps(counterparts)],
     )

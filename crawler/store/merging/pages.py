@@ -127,7 +127,7 @@ def hidden_choices(db: Database) -> list[tuple[int, int, str]]:
 def pass_fingerprints(db: Database, heirs: dict[int, int]) -> None:
     """Let later copies of each of these pages find the one that took its place."""
     db.execute(
-        """update or ignore main.fingerprints set page_id = :heirs ->> cast(page_id as text)
+        """update or ignore main.fingerprints set page_id = json_extract(:heirs, '$.' || page_id)
         where page_id in (select cast(key as integer) from json_each(:heirs))""",
         {"heirs": json.dumps(heirs)},
     )

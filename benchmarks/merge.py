@@ -12,7 +12,7 @@ import numpy as np
 
 from classifier.extract.duplicates import fingerprint
 from classifier.page import Page, Section
-from crawler.items import ELSEWHERE, Visit
+from crawler.items import ELSEWHERE, Candidate, Visit
 from crawler.store import frontier
 from crawler.store.categories import given_category, load_tree
 from crawler.store.database import Database, open_database, transaction
@@ -40,7 +40,7 @@ def page(number: int, url: str) -> Page:
     return Page.build(url, {Section.TITLE: " ".join(words[:4]), Section.BODY: " ".join(words)})
 
 
-def entries(worker: int, workers: int, pages: int, urls: int) -> Iterator[frontier.Entry]:
+def candidates(worker: int, workers: int, pages: int, urls: int) -> Iterator[Candidate]:
     """A worker's own URLs, and a third of the others'."""
     for number in range(urls):
         if number % workers == worker or number < EXAMPLES:
@@ -50,24 +50,22 @@ def entries(worker: int, workers: int, pages: int, urls: int) -> Iterator[fronti
         else:
             continue
         score = number % 97 / 100
-        yield frontier.Entry(
-            number + 1, *address(number), state, reason, score, 1, "a link", evidence=bytes(48)
-        )
+        yield Candidate(number + 1, *address(number), state, reason, score, 1, "a link", evidence=bytes(48))
 
 
 def fill(db: Database, worker: int, workers: int, pages: int, urls: int) -> None:
-    frontier.insert(db, entries(worker, workers, pages, urls))
+    frontier.insert(db, candidates(worker, workers, pages, urls))
     frontier.recount(db)
     tree, chance = load_tree(db), np.random.default_rng(worker)
     for number in sorted({*range(EXAMPLES), *range(worker, pages, workers)}):
-        entry = frontier.by_id(db, number + 1)
-        made = page(number, entry.url)
-        add_page(db, Visit(entry, entry.url, page=made))
-        add_fingerprint(db, entry.id, [entry.key, *fingerprint(made)])
+        candidate = frontier.by_id(db, number + 1)
+        made = page(number, candidate.url)
+        add_page(db, Visit(candidate, candidate.url, page=made))
+        add_fingerprint(db, candidate.id, [candidate.key, *fingerprint(made)])
         targets = chance.integers(0, urls // 3, LINKS) * 3 + 1
-        frontier.insert_links(db, ((entry.id, id, "a link", 0) for id in targets.tolist()))
+        frontier.insert_links(db, ((candidate.id, id, "a link", 0) for id in targets.tolist()))
         if number < EXAMPLES:
-            add_example(db, entry.id, given_category(db, tree, f"All/Topic {number % TOPICS}") or 0)
+            add_example(db, candidate.id, given_category(db, tree, f"All/Topic {number % TOPICS}") or 0)
 
 
 def timed(label: str, *arguments: str | Path) -> None:

@@ -154,7 +154,7 @@ class Intake:
         return candidate
 
     def admit(self, candidate: Candidate) -> None:
-        """Let an candidate wait, unless it is out of scope or another worker's."""
+        """Let a candidate wait, unless it is out of scope or another worker's."""
         refusal = self.refusal(candidate)
         self._ledger.mark(candidate, SKIPPED if refusal else WAITING, refusal)
         if refusal == ELSEWHERE and not candidate.is_seed:  # every worker has the seeds already

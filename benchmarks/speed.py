@@ -26,8 +26,8 @@ ORIGIN = re.compile(r"""(?<=href=["'])(?:https?:)?//([^/"']*)""", re.IGNORECASE)
 
 def cpu_seconds(crawler, size, server, pages, html):
     later = iter(html[SEEDS:])
-    seeds = {f"/seed/{number}": page for number, page in enumerate(html)}
-    server.answer = lambda host, path: seeds.get(path) or next(later, None)
+    by_path = {f"/seed/{number}": page for number, page in enumerate(html)}
+    server.answer = lambda host, path: by_path.get(path) or next(later, None)
     urls = [f"http://{HOSTS[number % 8]}:{server.port}/seed/{number}" for number in range(SEEDS)]
     seeds = [(url, page["categories"][0]) for url, page in zip(urls, pages, strict=False)]
     with tempfile.TemporaryDirectory() as folder:

@@ -22,6 +22,7 @@ class ForeignLink(NamedTuple):
 class Share(NamedTuple):
     """One worker's part in a crawl."""
 
+    workers: int
     owns: Callable[[str], bool]  # a host
     send: Callable[[list[ForeignLink]], None]  # in the transaction that saves the pages that gave them
     tell_rests: Callable[[dict[str, float]], None]  # the Unix time until which servers asked for peace

@@ -2,7 +2,7 @@
 
 import heapq
 
-from crawler.frontier.patience import PARALLEL, Group, Host, Server
+from crawler.frontier.patience import Group, Host, Server
 from crawler.items import Trouble, Visit
 from crawler.messages import duration
 from crawler.urls import registered_domain
@@ -17,8 +17,8 @@ _Heap = list[tuple[float, int, Host]]
 
 
 class Hosts:
-    def __init__(self, delay: float) -> None:
-        self.delay = delay
+    def __init__(self, delay: float, workers: int = 1) -> None:
+        self.delay, self._workers = delay, workers
         self._hosts: dict[str, Host] = {}
         self._groups: dict[str, Group] = {}
         self._recent: set[Host] = set()  # busy, or resting after a request
@@ -73,7 +73,7 @@ class Hosts:
         return best
 
     def next_ready_at(self) -> float | None:
-        times = [it.ready_at for it in self._crowded if it.active < PARALLEL and not it.is_away and it.parked]
+        times = [it.ready_at for it in self._crowded if it.has_room and not it.is_away and it.parked]
         return min([*times, host.ready_at] if (host := _top(self._resting)) else times, default=None)
 
     def coming(self, now: float) -> list[Host]:
@@ -89,7 +89,7 @@ class Hosts:
             server.requests += counts
             server.is_away = False
         for group in host.groups:
-            group.ready_at = now + self.delay / GROUP_PACE
+            group.ready_at = now + self.delay * group.workers / GROUP_PACE
         self._recent.add(host)
         if host.load > 1.25 * self._busiest:
             self._busiest = host.load
@@ -102,15 +102,23 @@ class Hosts:
         for server in host.servers:
             server.active -= 1
         if visit.address and len(host.groups) == 1 and visit.address != host.name.strip("[]"):
-            host.groups.append(self._group(visit.address))
-            host.groups[1].active += host.active
-            host.groups[1].requests += host.requests
+            self._join(host, self._group(visit.address))
         if visit.trouble:
             self._back_off(host, visit, now)
         else:
             for server in host.servers:
                 server.failures = 0
         self.rest(host, now, delay, f"asks for {duration(delay)} between requests")
+
+    def _join(self, host: Host, address: Group) -> None:
+        """An address that serves several of this worker's domains probably serves the others' too."""
+        domain = host.groups[0].name
+        address.domain = address.domain or domain
+        if address.domain != domain:
+            address.workers = self._workers
+        address.active += host.active
+        address.requests += host.requests
+        host.groups.append(address)
 
     def _back_off(self, host: Host, visit: Visit, now: float) -> None:
         """One page that fails says little about its host, and only a busy host speaks for its groups."""

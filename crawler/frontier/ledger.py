@@ -48,7 +48,7 @@ class Ledger:
         return candidate
 
     def mark(self, candidate: Candidate, state: str, reason: str | None = None) -> None:
-        """Set an candidate's state, and write it with its other changes at the next flush."""
+        """Set a candidate's state, and write it with its other changes at the next flush."""
         if state != candidate.state or reason != candidate.reason:
             self._tally[candidate.state, candidate.reason] -= 1
             self._tally[state, reason] += 1

@@ -39,9 +39,15 @@ class Group(Server):
     """The hosts of one registered domain, or at one address."""
 
     parked: list[tuple[float, int, "Host"]] = field(default_factory=list)  # that wait for it, best first
+    domain: str = ""  # the first that was met at an address
+    workers: int = 1  # among which its pace is divided
+
+    @property
+    def has_room(self) -> bool:
+        return self.active < max(PARALLEL // self.workers, 1)
 
     def is_open(self, now: float) -> bool:
-        return self.active < PARALLEL and self.ready_at <= now
+        return self.has_room and self.ready_at <= now
 
 
 @dataclass(slots=True, eq=False)

@@ -50,7 +50,8 @@ class Queue:
         self.scope, self.budget, self.requests = scope, budget, 0
         self.only_seeds = link_model is not None
         self._share, self._clock = share, clock
-        self._ledger, self._hosts, self._robots = Ledger(db), Hosts(delay), Robots(scope, clock)
+        self._ledger, self._robots = Ledger(db), Robots(scope, clock)
+        self._hosts = Hosts(delay, share.workers if share else 1)
         self._traps = Traps(rows.family_sizes(db), rows.count_pages(db))
         self._intake = Intake(self._ledger, scope, self._traps, min_score, share.owns if share else None)
         self._steering = Steering(self._ledger, self._intake, self._hosts, link_model or LinkModel())
@@ -186,7 +187,7 @@ class Queue:
         return best[0] if best else None, best[1] if len(best) > 1 else None
 
     def _passes(self, candidate: Candidate, rules: Rules | None) -> bool:
-        """The last checks before a request. An candidate that fails one is marked with the reason."""
+        """The last checks before a request. A candidate that fails one is marked with the reason."""
         if self._intake.refusal(candidate):
             self._intake.admit(candidate)
         elif not self._traps.allows(candidate.family):

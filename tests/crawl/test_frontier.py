@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from classifier.page import Link, Page
 from crawler.frontier import Frontier
+from crawler.frontier.handover import Share
 from crawler.frontier.hosts import Hosts
 from crawler.frontier.robots import RobotsRequest
 from crawler.frontier.scope import Scope
@@ -194,6 +195,19 @@ def test_many_hosts_of_one_server_share_its_patience(name):
     assert 4 <= requests(60) <= 60 * 4
     assert requests(62, reason="HTTP 429", trouble=Trouble.BUSY, retry_after=100) == 1
     assert requests(159) == 0 and requests(170) > 20
+
+
+@pytest.mark.parametrize(("name", "each"), [("blog{}.test", 1), ("{}.farm.test", 4)])
+def test_four_workers_divide_the_pace_of_an_address_but_not_of_a_domain(name, each):
+    bench = Bench(delay=1, address="192.0.2.1", share=Share(4, lambda host: True, [].append, [].append))
+    bench.offer({f"http://{name.format(n)}/{page}": 0.5 for n in range(20) for page in range(30)})
+    times = []
+    while bench.now < 60:
+        for candidate in list(iter(bench.take, None)):
+            bench.answer(candidate)
+            times.append(bench.now)
+        bench.now += 0.05
+    assert sum(time > 40 for time in times) / 20 == pytest.approx(each, rel=0.2)
 
 
 def test_a_farm_gets_the_share_of_one_host_and_blogs_on_one_platform_all_have_turns():

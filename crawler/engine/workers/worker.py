@@ -39,7 +39,8 @@ class Worker(Run):
         self.db, self.shard = db, replace(shard, by_domain=self._team.get("by_domain", False))
         self._exchange = Exchange(options.redis, self._team["crawl"], shard)
         self._round, server = self._exchange.join(self._team["file"], self._team["finished"])
-        super().__init__(db, options, seeds, share=Share(self.shard.owns, self._post_links, self._post_rests))
+        share = Share(shard.count, self.shard.owns, self._post_links, self._post_rests)
+        super().__init__(db, options, seeds, share=share)
         self.frontier.budget = 0
         with transaction(db):
             if self._team.get("server", server) != server:

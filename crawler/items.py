@@ -68,6 +68,10 @@ class Filing(NamedTuple):
     confidence: float
     relevance: float
 
+    @classmethod
+    def off_topic(cls, relevance: float) -> Filing:
+        return cls(None, 1 - relevance, relevance)
+
 
 @dataclass(slots=True, eq=False, repr=False)
 class Visit:

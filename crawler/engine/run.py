@@ -67,9 +67,8 @@ class Run:
             pursued = _pursued(db, options.focus)
         self.deduplicator = Deduplicator(db)
         self._trainer = Trainer(second_connection(db) or db)
-        self._schedule = Schedule(
-            self._trainer, pursued, 0 if share else options.growth
-        )  # `merge` grows theirs
+        eagerness = 0 if share else options.growth  # `merge` grows the tree of workers
+        self._schedule = Schedule(self._trainer, pursued, eagerness)
         self._fitting: Future[Any] | None = None
         self._fitted_at: int | None = None  # this run's pages when the last fit began
         self._has_new_seeds = False  # since then

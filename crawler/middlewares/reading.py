@@ -97,10 +97,8 @@ def _read_body(visit: Visit, body: bytes, headers: Mapping[str, str]) -> None:
     except InputError as error:
         visit.reason = str(error)
         return
-    if (refresh := prompt_refresh(headers.get("refresh", ""), visit.url) or document.refresh) not in (
-        None,
-        visit.url,
-    ):
+    refresh = prompt_refresh(headers.get("refresh", ""), visit.url) or document.refresh
+    if refresh not in (None, visit.url):
         visit.redirect = refresh
         return
     if (junk := junk_reason(document)) == CHALLENGE:

@@ -51,6 +51,7 @@ class ScopeMiddleware:
             lookup = asyncio.get_running_loop().getaddrinfo(host.strip("[]"), None)
             found = await asyncio.wait_for(lookup, LOOKUP_SECONDS if self._scope.proxy else None)
         except (OSError, UnicodeError):
-            self._unknown.update([host] if self._scope.proxy else [])
+            if self._scope.proxy:
+                self._unknown.add(host)
             return False
         return any(resolves_privately(str(address)) for *_, (address, *_) in found)

@@ -31,10 +31,8 @@ class Models:
     def classify(self, pages: Sequence[Page], best: bool = False) -> list[Filing]:
         """`best` names a category even for a page that is off topic."""
         relevances = self.topic.relevances(pages)
-        highest, admitting = (
-            relevances.max(axis=1).tolist(),
-            self.topic.admitting(relevances, self.min_relevance),
-        )
+        highest = relevances.max(axis=1).tolist()
+        admitting = self.topic.admitting(relevances, self.min_relevance)
         rows = [row for row, categories in enumerate(admitting) if best or categories]
         wanted = [pages[row] for row in rows]
         decisions = (
@@ -42,7 +40,7 @@ class Models:
             if best
             else self.model.place(self.model.features(wanted), [admitting[row] for row in rows])
         )
-        filings = [Filing(None, 1 - relevance, relevance) for relevance in highest]
+        filings = [Filing.off_topic(relevance) for relevance in highest]
         for row, decision in zip(rows, decisions, strict=True):
             filings[row] = Filing(*decision, highest[row])
         return filings

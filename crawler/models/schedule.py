@@ -45,12 +45,11 @@ class Schedule:
         adopt_examples(trainer)
         if not len(load_tree(trainer.db)):
             return None
-        if (
-            not self.due_at and not TABLE.get(trainer.db) and trainer.table
-        ):  # an earlier run may have had none
+        is_first = not self.due_at
+        if is_first and not TABLE.get(trainer.db) and trainer.table:  # an earlier run may have had none
             outdate_models(trainer.db)
         trainer.current(SAMPLE)
-        if not self.due_at and (
+        if is_first and (
             advice := suggest_table([it.page for it in trainer.labels().typical()], trainer.table)
         ):
             logger.warning(advice)

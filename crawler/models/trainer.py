@@ -129,9 +129,7 @@ class Trainer:
         topic = Topic.fit(labels, [*crawled.values()], self.table, self.weights)
         parts = {"model": model.to_bytes(), "topic": topic.to_bytes()}
         with self.writing(tree):
-            self.save(
-                Models(model, topic, state.min_relevance(db), state.LANGUAGES.get(db), revision), **parts
-            )
+            self.save(self._with_choices(model, topic, revision), **parts)
             state.FITTED.set(db, revision)
             state.OUTDATED.set(db, count_pages(db))
             state.GROWN.set(db, None)
@@ -147,10 +145,7 @@ class Trainer:
             return None
         model, topic = load_model(db, "model"), load_model(db, "topic")
         assert model and topic
-        return Models(
-            Model.from_bytes(model, load_tree(db)),
-            Topic.from_bytes(topic),
-            state.min_relevance(db),
-            state.LANGUAGES.get(db),
-            revision,
-        )
+        return self._with_choices(Model.from_bytes(model, load_tree(db)), Topic.from_bytes(topic), revision)
+
+    def _with_choices(self, model: Model, topic: Topic, revision: int) -> Models:
+        return Models(model, topic, state.min_relevance(self.db), state.LANGUAGES.get(self.db), revision)

@@ -20,8 +20,9 @@ class ClassifyPipeline(BatchPipeline):
         on_topic = []
         for item in items:
             if (relevance := item.visit.relevance) is not None and not item.visit.excluded:
-                item.visit.filing = Filing(None, 1 - relevance, relevance)
-                on_topic += [item] if item.visit.admitting else []
+                item.visit.filing = Filing.off_topic(relevance)
+                if item.visit.admitting:
+                    on_topic.append(item)
         if not on_topic or not self.run.refit:
             return
         features, model = [item.features for item in on_topic if item.features], self.run.refit.models.model

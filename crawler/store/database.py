@@ -30,9 +30,8 @@ def open_database(path: Path, *, create: bool = False, exclusive: bool = False) 
     if not path.parent.is_dir():
         raise InputError(f"The folder {path.parent} does not exist, so {path.name} cannot be made there.")
     with ExitStack() as stack, explained(path):
-        if (
-            not path.exists()
-        ):  # a program that had a deleted file open keeps its log, which would damage this one
+        if not path.exists():
+            # A program that had a deleted file open keeps its log, which would damage this one.
             for suffix in ("-wal", "-shm"):
                 Path(f"{path}{suffix}").unlink(missing_ok=True)
         db = stack.enter_context(closing(connect(path)))

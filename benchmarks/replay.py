@@ -1,9 +1,12 @@
 """The real crawl, less Scrapy's engine and the network: quick, and the same every time."""
 
 from collections import deque
+from functools import partial
 from itertools import count
+from multiprocessing import get_context
 
 from classifier.extract.junk import junk_reason
+from classifier.page import Link, Place
 from crawler.engine.options import Options
 from crawler.engine.run import Run
 from crawler.frontier.robots import RobotsRequest
@@ -16,9 +19,14 @@ from crawler.pipelines.store import StorePipeline
 from crawler.store.database import memory_database
 
 BATCH = 4  # answers that arrive together
+SITEMAP = "/sitemap.xml"
+
+_JOBS = []
 
 
-def replay(web, task, budget, *, db=None, link_model=None, stop=lambda url: False, **options):
+def replay(
+    web, task, budget, *, db=None, link_model=None, stop=lambda url, run: False, sitemaps=False, **options
+):
     """The URLs in the order requested, and those listed at the end."""
     seeds = [*(Seed(url, path) for url, path in task.examples.items()), *map(Seed, task.starts)]
     arguments = {"max_pages": budget, "delay": 0, "growth": 0, "hosts": "test", **options}
@@ -29,11 +37,14 @@ def replay(web, task, budget, *, db=None, link_model=None, stop=lambda url: Fals
         run.advance()
         while request := frontier.next():
             if isinstance(request, RobotsRequest):
-                frontier.answered_robots(request, Visit(Candidate(0, 0, "", ""), "", status=404), b"")
+                rules = f"Sitemap: {SITEMAP}" if sitemaps else ""
+                frontier.answered_robots(
+                    request, Visit(Candidate(0, 0, "", ""), "", status=200), rules.encode()
+                )
             else:
                 under_way.append(request)
                 order.append(web.find(request.url))
-                if stop(order[-1]):
+                if stop(order[-1], run):
                     return order, set()
         if not under_way and run.wait() is None:
             break
@@ -47,10 +58,26 @@ def replay(web, task, budget, *, db=None, link_model=None, stop=lambda url: Fals
 
 def _visit(web, run, candidate):
     visit = Visit(candidate, candidate.url, status=404, reason="HTTP 404")
-    if document := web.document(candidate.url):
+    if candidate.is_sitemap:
+        urls = sorted(url for url in web.urls if url.startswith(candidate.url.removesuffix(SITEMAP) + "/"))
+        visit = Visit(
+            candidate, candidate.url, status=200, listing=[Link(url, place=Place.LIST) for url in urls]
+        )
+    elif document := web.document(candidate.url):
         visit = Visit(
             candidate, candidate.url, status=200, page=document.page, excluded=junk_reason(document)
         )
         RelevanceMiddleware(run).judge(visit)
     run.frontier.answered(visit)
     return visit
+
+
+def in_parallel(work, items):
+    """Worker processes inherit both, since a web is too large to send."""
+    _JOBS[:] = [partial(work, it) for it in items]
+    with get_context("fork").Pool() as pool:
+        return pool.map(_do, range(len(_JOBS)), chunksize=1)
+
+
+def _do(number):
+    return _JOBS[number]()

@@ -49,7 +49,10 @@ TRANSLATED_TOPICS = {
     "Rewriting": r"/rewrite/|mod_rewrite|mod_alias|urlmapping",
     "Virtual hosts": r"/vhosts/|mod_vhost",
 }
+ROLL = "http://links.test/"
 SIZEABLE = 25  # pages of a category
+
+_FILE_NAME = re.compile(r"(?<![\w.+-])[\w.+-]+(?=\.html\b)")
 
 
 @dataclass
@@ -65,11 +68,19 @@ class Web:
         self.urls = list(bodies)
         self.categories = categories or {url: [] for url in bodies}  # of the pages whose subject is known
         self.listings = set(listings)
-        self._bodies, self._documents = bodies, {}
+        self._bodies, self._documents, self._found, self._targets = bodies, {}, {}, {}
         self._spellings = {url_key(url): url for url in bodies}
 
     def find(self, url):
-        return self._spellings.get(url_key(clean_url(url)))
+        if url not in self._found:
+            self._found[url] = self._spellings.get(url_key(clean_url(url)))
+        return self._found[url]
+
+    def targets(self, url):
+        if url not in self._targets:
+            links = document.page.links if url and (document := self.document(url)) else ()
+            self._targets[url] = {self.find(link.url) for link in links} - {None}
+        return self._targets[url]
 
     def html(self, url):
         return self._bodies[url]().decode() if (url := self.find(url)) else None
@@ -77,7 +88,7 @@ class Web:
     def reachable(self, starts):
         seen, queue = set(starts), list(starts)
         for url in queue:
-            new = {self.find(link.url) for link in self.document(url).page.links} - seen - {None}
+            new = self.targets(url) - seen
             seen |= new
             queue += new
         return seen
@@ -132,14 +143,19 @@ def wikipedia(data: Path, topics: str, salt="", origin="http://wiki{}.test".form
 
 
 def sites(data: Path, name: str, salt=""):
-    """Whole sites. Examples come from every second site that has the topic. Every front page is a start."""
+    """Whole sites. Examples come from every second site that has the topic. One start links to them all."""
     pages = {f"http://site{page['site']}.test{page['path']}": page for page in _rows(data, name)}
+    roll = "".join(
+        f'<li><a href="{url}">{re.search(r"<title[^>]*>([^<]*)|$", page["html"])[1] or "Home"}</a>'
+        for url, page in pages.items()
+        if page["path"] == "/"
+    )
     web = Web(
-        {url: page["html"].encode for url, page in pages.items()},
+        {url: page["html"].encode for url, page in pages.items()}
+        | {ROLL: f"<title>Links</title>{roll}".encode},
         {url: page["categories"] for url, page in pages.items() if page["categories"]},
         [url for url, page in pages.items() if page["kind"] == "listing"],
     )
-    fronts = [url for url, page in pages.items() if page["path"] == "/"]
     tasks = []
     for topic in sizeable(web):
         urls = list(members(web, topic, salt))
@@ -147,25 +163,33 @@ def sites(data: Path, name: str, salt=""):
         shown = [site for site, size in sizes.most_common() if size >= 5][::2]
         turns = [it for site in shown for it in enumerate(url for url in urls if pages[url]["site"] == site)]
         examples = [url for _, url in sorted(turns)[:EXAMPLES]]
-        tasks.append(Task(topic, dict.fromkeys(examples, topic), set(urls), fronts))
+        tasks.append(Task(topic, dict.fromkeys(examples, topic), set(urls), [ROLL]))
     return web, tasks
 
 
-def manuals(folder: Path, salt=""):
+def manuals(folder: Path, salt="", *, hashed=False):
     """The crawl starts from the examples and from every manual's front page."""
-    bodies = {
-        f"http://{name}.test/{file.relative_to(folder / root)}": file.read_bytes
+
+    def renamed(text):
+        return _FILE_NAME.sub(lambda name: f"{zlib.crc32(name[0].encode()):010}", text) if hashed else text
+
+    def body(file):
+        return lambda: renamed(file.read_text("latin-1")).encode("latin-1")
+
+    files = {
+        f"http://{name}.test/{file.relative_to(folder / root)}": file
         for name, root in MANUALS.items()
         for file in sorted((folder / root).rglob("*.html"))
         if file.exists()
     }
-    starts = [f"http://{name}.test/index.html" for name in MANUALS]
+    starts = [renamed(f"http://{name}.test/index.html") for name in MANUALS]
     tasks = []
     for name, pattern in MANUAL_TOPICS.items():
-        urls = [url for url in bodies if re.search(pattern, url)]
+        urls = [renamed(url) for url in files if re.search(pattern, url)]
         examples = random.Random(salt).sample(urls, min(EXAMPLES, len(urls) // 5))
         tasks.append(Task(name, dict.fromkeys(examples, name), set(urls), starts))
-    return Web(bodies, _by_pattern(bodies, MANUAL_TOPICS)), tasks
+    categories = {renamed(url): it for url, it in _by_pattern(files, MANUAL_TOPICS).items()}
+    return Web({renamed(url): body(file) for url, file in files.items()}, categories), tasks
 
 
 def translations(folder: Path, salt=""):

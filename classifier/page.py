@@ -57,9 +57,10 @@ class Place(IntEnum):
 class Link(NamedTuple):
     url: str  # absolute, without a fragment
     anchor: str = ""
-    context: str = ""  # the text on either side
+    context: str = ""  # the text on either side; in a list, the teaser under it
     place: Place = Place.PROSE
     nofollow: bool = False
+    is_next: bool = False  # it leads to the next page of a series
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from classifier.page import Page
+from classifier.page import Link, Page
 
 if TYPE_CHECKING:
     from classifier.methods.base import Features
@@ -21,6 +21,10 @@ TRAP, WEAK, ELSEWHERE, FENCED = "trap", "below min_score", "another worker's", "
 
 # Why a page is not listed, beside being junk.
 NOINDEX, DUPLICATE, DEAD, FOREIGN = "noindex", "duplicate", "dead link", "another language"
+
+# What stands for the anchor of a sitemap or feed that a site names, and of the links in one that is a seed.
+SITEMAP, LISTED = "(the site's sitemap or feed)", "(in a sitemap or feed)"
+READ_AS_LIST = "sitemap or feed"  # why a URL is done, and yet no page
 
 SEED_SCORE = 2.0  # links score from 0 to 1
 UNJUDGED = 0.05  # the score of a link that no model has seen
@@ -50,6 +54,11 @@ class Candidate:
     def is_seed(self) -> bool:
         """Whether it goes before all links, as the redirects and sitemaps of a seed do too."""
         return self.score == SEED_SCORE
+
+    @property
+    def is_sitemap(self) -> bool:
+        """Whether its site names it as a sitemap or a feed."""
+        return self.anchor == SITEMAP
 
 
 class Trouble(Enum):
@@ -86,11 +95,13 @@ class Visit:
     trouble: Trouble | None = None
     retry_after: float | None = None
     redirect: str | None = None
-    listing: list[str] = field(default_factory=list)  # the URLs that a sitemap, feed or front page stands for
+    listing: list[Link] = field(default_factory=list)  # what a sitemap, feed or front page stands for
     is_index: bool = False  # they are sitemaps
     excluded: str | None = None  # why the page is not to be listed, whatever its topic
+    is_hub: bool = False  # it is there to lead to other pages
     template_size: int = 0  # blocks that its host was known to repeat when they were taken out
     canonical: str | None = None
+    feed: str | None = None
     etag: str | None = None
     last_modified: str | None = None
     relevance: float | None = None  # None until there is a model

@@ -32,22 +32,16 @@ class Rivals:
         ]
         self._hash = HashingVectorizer(binary=True, stop_words="english", n_features=2**16).transform
 
-    def orders(self, task, enough):
-        """Each rival's order of requests, until `enough(order)`; breadth-first goes through everything."""
+    def orders(self, task, done):
+        """Each rival's order of requests, until `done(order)`."""
         examples = [self._numbers[url] for url in task.examples]
         seeds = examples + [self._numbers[url] for url in task.starts]
         likeness = np.asarray((self._terms @ self._terms[examples].T).sum(axis=1)).ravel()
         keywords = set(re.findall(r"\w{4,}", " ".join(task.examples.values()).lower()))
         hits = [sum(word in url.lower() for word in keywords) for url in self.urls]
         margins = self._margins(task, examples)
-        everything = self._crawl(seeds, lambda page, to: 0, lambda order: False)
-        reachable = task.relevant.intersection(everything)
-
-        def done(order):
-            return enough(order, reachable)
-
-        return reachable, {
-            NAMES[0]: everything,
+        return {
+            NAMES[0]: self._crawl(seeds, lambda page, to: 0, done),
             NAMES[1]: self._crawl(seeds, lambda page, to: hits[to], done),
             NAMES[2]: self._crawl(seeds, lambda page, to: likeness[page], done),
             NAMES[3]: self._crawl(seeds, lambda page, to: margins[page], done, relevant=margins > 0),

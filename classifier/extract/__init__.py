@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 from ada_url import join_url
@@ -40,6 +40,7 @@ class Document:
     canonical: str | None = None
     refresh: str | None = None  # where a prompt meta refresh leads
     has_password_field: bool = False
+    feed: str | None = None
 
 
 def read_html(html: str, url: str = "", agent: str = "webgrove") -> Document:
@@ -53,6 +54,8 @@ def read_html(html: str, url: str = "", agent: str = "webgrove") -> Document:
         sections, links = _read_body(root, navigation, "div")
     sections[Section.TITLE] = _tidy(head.title)[:MAX_TITLE]
     sections[Section.DESCRIPTION], sections[Section.KEYWORDS] = _tidy(head.description), _tidy(head.keywords)
+    if head.next:
+        links.append((head.next, "", "", Place.NAVIGATION, False, True))
     resolved = {href: _resolve(base, href) for href in {link[0] for link in links}} if url else {}
     absolute = [Link(to, *rest) for href, *rest in links if (to := resolved.get(href))]  # type: ignore[arg-type]
     return Document(
@@ -63,6 +66,7 @@ def read_html(html: str, url: str = "", agent: str = "webgrove") -> Document:
             head.refresh or (scripted_refresh(root) if len(sections[Section.BODY]) < STUB else ""), base
         ),
         head.has_password_field,
+        _resolve(base, head.feed) if head.feed else None,
     )
 
 
@@ -72,7 +76,7 @@ def _flatten() -> etree.XSLT:
     return etree.XSLT(stylesheet)
 
 
-_RawLink = tuple[str, str, str, Place, bool]
+_RawLink = tuple[str, str, str, Place, bool, bool]
 
 
 def _read_body(
@@ -109,12 +113,15 @@ def _read_links(cells: list[list[str]], text: str) -> list[_RawLink]:
             place = Place.PROSE if len(before) + len(after) >= PROSE or kind == "frame" else Place.LIST
             if place is Place.PROSE:
                 context = _MARKS.sub("", f"{before} {after}")
-        links.append((href.strip(), anchor[:MAX_ANCHOR], context, place, bool(rel) and _is_nofollow(rel)))
+        links.append((href.strip(), anchor[:MAX_ANCHOR], context, place, *_relations(rel)))
     return links
 
 
-def _is_nofollow(rel: str) -> bool:
-    return not {"nofollow", "ugc", "sponsored"}.isdisjoint(rel.lower().replace(",", " ").split())
+@lru_cache(maxsize=1_000)
+def _relations(rel: str) -> tuple[bool, bool]:
+    """Whether a link is not to be followed, and whether it leads to the next page."""
+    relations = rel.lower().replace(",", " ").split()
+    return not {"nofollow", "ugc", "sponsored"}.isdisjoint(relations), "next" in relations
 
 
 def _resolve(base: str, href: str) -> str | None:

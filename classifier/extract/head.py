@@ -17,9 +17,9 @@ PROMPT = 10  # seconds; a page that refreshes later is there to be read
 _LIVE = "not(ancestor::svg or ancestor::noscript or ancestor::template)"
 _LOWER = "translate({}, 'ACDILNOPRSW', 'acdilnoprsw')"
 _TITLE = f"string(descendant::title[{_LIVE}])"
-_CANONICAL = f"string(descendant::link[{_LOWER.format('@rel')} = 'canonical']/@href)"
 _PASSWORD = f"boolean(descendant::input[{_LOWER.format('@type')} = 'password'])"
 _META = f"descendant::meta[@content][{_LIVE} or @name]"
+_FEEDS = ("application/rss+xml", "application/atom+xml")
 _GOES = re.compile(
     r"""(?:(?:window|document|top|self)\.)?location(?:\.(?:replace|assign)\s*\(|(?:\.href)?\s*=)\s*"""
     r"""(["'])([^"']+)\1(?:\s*\+\s*(?:\w+\.)?location\.(?:search|hash))*\s*\)?\s*;?"""
@@ -34,6 +34,8 @@ class Head(NamedTuple):
     refresh: str
     base: str
     canonical: str
+    next: str
+    feed: str  # the first, which is usually the whole site's
     has_password_field: bool
 
 
@@ -43,6 +45,7 @@ def read_head(root: etree._Element, agent: str) -> Head:
         get = tag.root.get
         meta[(get("name") or get("property") or get("http-equiv", "")).strip().lower()].append(get("content"))
     first = defaultdict(str, {name: contents[0].strip() for name, contents in meta.items()})
+    linked = _linked(root)
     return Head(
         title=page.xpath(_TITLE).get(""),
         description=first["description"] or first["og:description"],
@@ -50,9 +53,21 @@ def read_head(root: etree._Element, agent: str) -> Head:
         robots="\n".join([*meta["robots"], *meta["x-robots-tag"], *meta[agent]]).lower(),
         refresh=first["refresh"],
         base=page.xpath("string(descendant::base/@href)").get(""),
-        canonical=page.xpath(_CANONICAL).get(""),
+        canonical=linked.get("canonical", ""),
+        next=linked.get("next", ""),
+        feed=linked.get("feed", ""),
         has_password_field=page.xpath(_PASSWORD).get() == "1",
     )
+
+
+def _linked(root: etree._Element) -> dict[str, str]:
+    """The first address of each relation."""
+    found: dict[str, str] = {}
+    for tag in root.iter("link"):
+        for relation in tag.get("rel", "").lower().split():
+            is_feed = relation == "alternate" and tag.get("type", "").strip().lower() in _FEEDS
+            found.setdefault("feed" if is_feed else relation, tag.get("href", "").strip())
+    return found
 
 
 def prompt_refresh(content: str, base: str) -> str | None:

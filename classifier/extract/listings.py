@@ -46,9 +46,8 @@ def is_listing(page: Page) -> bool:
         return True
     if is_front_page(page.url) and not page.sections[Section.FIRST_PARAGRAPH]:
         return len(listed_links(page)) >= SEVERAL
-    is_archive = _ARCHIVE_URL.search(page.url) is not None
-    found = _outline(page, has_whole_posts=is_archive or is_front_page(page.url))
-    if is_archive:
+    found = _outline(page, has_whole_posts=is_archive(page.url) or is_front_page(page.url))
+    if is_archive(page.url):
         return not found.headline or found.borrowed > found.own or found.own < INTRODUCTION
     if found.borrowed <= found.own or found.lead >= INTRODUCTION:
         return False
@@ -62,6 +61,11 @@ def is_front_page(url: str) -> bool:
     return _FRONT_PAGE.fullmatch(url) is not None
 
 
+def is_archive(url: str) -> bool:
+    """Whether an address looks like that of a tag, a section, an author, a date or a later page."""
+    return _ARCHIVE_URL.search(url) is not None
+
+
 def listed_links(page: Page) -> list[Link]:
     """The links to the pages that a listing is made of, or failing those all that lead into its site."""
     headings = _headings(page)
@@ -72,7 +76,7 @@ def listed_links(page: Page) -> list[Link]:
     ]
     first: dict[str, Link] = {}
     for link in headlines or _onward_links(page) or _onward_links(page, in_menus=True):
-        if not link.nofollow and not _ARCHIVE_URL.search(link.url):
+        if not link.nofollow and not is_archive(link.url):
             first.setdefault(link.url, link)
     return list(first.values())
 

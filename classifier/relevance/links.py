@@ -1,115 +1,147 @@
-"""How promising a link is, from the evidence of every page that links to it."""
+"""How promising a link is: the new on-topic pages to expect for a request.
 
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass
-from urllib.parse import unquote
+A link to an article is worth the chance that the article is on topic. A link to a hub, such as a section, a
+tag or a table of contents, is worth n / (n + 1) if the hub brings n new hits, since it costs a request.
+Each has a logistic model, and `benchmarks.focus.fit` writes their weights.
+"""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from importlib.resources import files
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.special import expit
 
 from classifier.features.codes import Floats
-from classifier.page import Link, Place
-from classifier.relevance import MIN_SCORE
-from classifier.relevance.profile import TopicProfile
+from classifier.relevance import evidence as known
 
-# One row of evidence. The first columns are sums over the links to a URL, the last two are maxima.
-COUNT, RELEVANCE, SHARE, NEARNESS, CONTEXT, LISTED, MENU, NAME, TRAIL, BEST = range(10)
-WIDTH = 10
+DOUBT = 0.3  # how far a weight may be off for one web, as a share of itself
+SITE_WIDE = 0.5  # of a host's pages: a link that stands on more belongs to none of them
+USUAL_BESIDE, TRUST_BESIDE = 0.2, 0.7  # the hit rate that neighbours are measured against, and its weight
 
-MENU_WEIGHT = 0.2  # a link that stands on every page says little about any of them
-FADING = 0.5  # of the trail, at each off-topic page that it passes through
-# A fresh trail adds just enough to keep a link from the default pruning, and no more, to keep the order.
-TRAIL_WORTH, TRAIL_MOST = 0.1, 1.02 * MIN_SCORE
-FILE_WORTH = 0.02  # what is left of the score of a link that looks like an image or a download
 
-_FILE = re.compile(
-    r"\.(?:jpe?g|png|gif|svg|webp|avif|ico|bmp|tiff?|mp[34]|m4[av]|mov|avi|mkv|webm|ogg|wav|flac|zip|t?gz|bz2|xz"
-    r"|7z|rar|tar|exe|msi|dmg|iso|deb|rpm|apk|jar|css|js|woff2?|ttf|docx?|xlsx?|pptx?|epub|ics|rss|atom)$",
-    re.IGNORECASE,
-)
-_EXTENSION = re.compile(r"\.[a-z]{3,4}$")
+class Outlook(NamedTuple):
+    """What the crawl has seen of URLs like some given ones. Each field has a value for each."""
+
+    host_pages: Floats  # fetched so far
+    usual_rate: Floats  # of hits among the articles of the whole crawl
+    host_rate: Floats  # on its host
+    rate: Floats  # and at addresses of its kind there
+    hub_chance: Floats
+    new_items: Floats  # that a hub of its kind has lately brought
+
+
+class Features(NamedTuple):
+    base: Floats
+    name: Floats
+    called: Floats
+    context: Floats
+    teaser: Floats
+    nearness: Floats
+    lift: Floats  # how much oftener the articles that link here are hits than others of the host
+    cited: Floats  # the same, as far as they do so in their prose
+    cited_elsewhere: Floats  # by off-topic articles, which makes it a page that anything may mention
+    sources: Floats
+    spread: Floats  # the share of the host's pages that link here
+    listed: Floats
+    menu: Floats
+    host: Floats  # by how much it has paid better than the whole crawl
+    kind: Floats  # and addresses like this one better than their host
+    beside: Floats
+    item: Floats
+    hub_prior: Floats
+    hub_rate: Floats
+    sequel: Floats
+    novelty: Floats
+
+
+def features(evidence: Floats, outlook: Outlook) -> Floats:
+    """A row of `Features` for each row of evidence."""
+    column, host = evidence.T, outlook.host_rate
+    count, is_sequel = np.maximum(column[known.COUNT], known.MENU_WEIGHT), column[known.SEQUEL] > 0
+    articles, hits = column[known.ARTICLES], np.minimum(column[known.RELEVANCE], column[known.ARTICLES])
+    lift = _log_odds((hits + 2 * host) / (articles + 2)) - _log_odds(host)
+    beside = (column[known.HITS_BESIDE] + TRUST_BESIDE * USUAL_BESIDE) / (
+        column[known.TRIED_BESIDE] + TRUST_BESIDE
+    )
+    new_items = np.where(
+        is_sequel, (2 * (column[known.SEQUEL] - 1) + outlook.new_items) / 3, outlook.new_items
+    )
+    prose = 1 - (column[known.LISTED] + column[known.MENU]) / count
+    found = Features(
+        base=np.ones_like(count),
+        name=column[known.NAME],
+        called=column[known.CALLED],
+        context=column[known.CONTEXT] / count,
+        teaser=column[known.TEASER],
+        nearness=column[known.NEARNESS] / count,
+        lift=lift,
+        cited=prose * lift,
+        cited_elsewhere=prose * np.log1p(articles - hits),
+        sources=np.log(np.maximum(column[known.SOURCES], 1)),
+        spread=np.minimum(column[known.SOURCES] / (outlook.host_pages + 2), 1),
+        listed=column[known.LISTED] / count,
+        menu=column[known.MENU] / count,
+        host=_log_odds(host) - _log_odds(outlook.usual_rate),
+        kind=_log_odds(outlook.rate) - _log_odds(host),
+        beside=_log_odds(beside) - _log_odds(np.full(1, USUAL_BESIDE, np.float32)),
+        item=column[known.HUB_RATE] > 0,
+        hub_prior=column[known.HUB_PRIOR],
+        hub_rate=column[known.HUB_RATE],
+        sequel=is_sequel,
+        novelty=np.log(new_items + 0.2),
+    )
+    return np.array(found, np.float32).T
+
+
+def _log_odds(share: Floats) -> Floats:
+    odds: Floats = np.log((share + 0.02) / (1.02 - share))
+    return odds
 
 
 @dataclass(frozen=True, slots=True)
 class LinkModel:
-    """A logistic model of whether a link leads to an on-topic page."""
+    """A weight for each of `Features`, for links to articles and to hubs."""
 
-    base: float = -6.6
-    name: float = 9.0  # the anchor and the URL's words
-    context: float = 4.5  # the text around the link
-    nearness: float = 4.0  # of the linking pages to the topic
-    relevance: float = 0.3  # of the linking pages, on average
-    share: float = 0.4  # their relevance, each divided among its links
-    indifference: float = -0.25  # being linked from many off-topic pages
-    listed: float = 0.8  # standing in a list, which makes up for having no text around it
-    menu: float = -0.5
-    harvest: float = 2.0  # by how much its neighbours in the site have yielded more than usual
+    article: Floats
+    hub: Floats
 
-    def scores(self, evidence: Floats, harvest: Floats, urls: Sequence[str]) -> Floats:
-        """From 0 to 1, roughly the chance of a hit."""
-        column = evidence.T
-        averaged = (
-            self.context * column[CONTEXT]
-            + self.nearness * column[NEARNESS]
-            + self.relevance * column[RELEVANCE]
-            + self.listed * column[LISTED]
-            + self.menu * column[MENU]
+    @classmethod
+    def of(cls, article: Mapping[str, float], hub: Mapping[str, float]) -> Self:
+        return cls(
+            *(np.array([it.get(name, 0) for name in Features._fields], float) for it in (article, hub))
         )
-        odds = (
-            self.base
-            + self.name * column[NAME]
-            + averaged / np.maximum(column[COUNT], MENU_WEIGHT)
-            + self.share * np.log1p(20 * np.maximum(column[SHARE], 0))
-            + self.indifference * np.log1p(np.maximum(column[COUNT] - column[RELEVANCE], 0))
-            + self.harvest * harvest
-        )
-        is_file = np.array([_FILE.search(url, len(url) - 6) is not None for url in urls], bool)
-        scores: Floats = np.minimum(expit(odds) + np.minimum(TRAIL_WORTH * column[TRAIL], TRAIL_MOST), 1)
-        return np.where(is_file, scores * FILE_WORTH, scores)
+
+    @classmethod
+    def fitted(cls) -> Self:
+        return cls.of(**json.loads(files(__package__).joinpath("link_weights.json").read_bytes()))
+
+    def scores(self, rows: Floats, hub_chance: Floats) -> Floats:
+        """From 0 to 1, for rows of features."""
+        scores: Floats = (1 - hub_chance) * expit(rows @ self.article) + hub_chance * expit(rows @ self.hub)
+        return scores
+
+    def promise(self, row: Floats) -> float:
+        """How much of a hub should be on topic, whether or not it is new."""
+        return float(expit(row @ self.hub - row[_NOVELTY] * self.hub[_NOVELTY]))
+
+    def adapted(self, rows: Floats, relevances: Floats) -> Self:
+        """The likeliest model for one web, given this one and what came of some links to articles.
+
+        Only the order of links is learnt: a crawl's hit rate says little of the links that it passed over.
+        """
+        mean, before = rows.mean(axis=0), rows @ self.article
+        centred, change = rows - mean, np.zeros_like(self.article)
+        precision = 1 / np.maximum((DOUBT * self.article) ** 2, 1e-6)
+        centred[:, 0], precision[0] = 1, 0.1
+        for _ in range(5):  # Newton's method, with steps that stay short where it is sure
+            chances = expit(before + centred @ change)
+            curvature = centred.T * np.maximum(chances * (1 - chances), 0.1) @ centred + np.diag(precision)
+            change -= np.linalg.solve(curvature, centred.T @ (chances - relevances) + precision * change)
+        change[0] = -change[1:] @ mean[1:]
+        return replace(self, article=self.article + change)
 
 
-def gather(
-    links: Sequence[Link],
-    profile: TopicProfile,
-    *,
-    relevance: float,
-    nearness: float,
-    trail: float,
-    out_of: int,
-) -> Floats:
-    """The evidence that one page gives for these of its `out_of` links, but for their names."""
-    places = np.array([link.place for link in links], np.int8)
-    evidence = np.zeros((len(links), WIDTH), np.float32)
-    evidence[:, COUNT] = 1
-    evidence[:, RELEVANCE] = evidence[:, BEST] = relevance
-    evidence[:, SHARE] = relevance / out_of
-    evidence[:, NEARNESS] = nearness
-    evidence[:, LISTED] = places == Place.LIST
-    evidence[:, MENU] = places == Place.NAVIGATION
-    evidence[:, TRAIL] = max(relevance, FADING * trail) / out_of**0.4
-    if len(prose := np.flatnonzero(places == Place.PROSE)):
-        evidence[prose, CONTEXT] = profile.passages([links[row].context for row in prose.tolist()])
-    evidence[places == Place.NAVIGATION] *= MENU_WEIGHT
-    return evidence
-
-
-def combined(known: Floats, new: Floats) -> Floats:
-    evidence = known + new
-    evidence[:, TRAIL:] = np.maximum(known[:, TRAIL:], new[:, TRAIL:])
-    return evidence
-
-
-def revise(evidence: Floats, before: float, after: float, out_of: int) -> None:
-    """Correct the evidence of a page's links, now that the page is thought better or worse of."""
-    evidence[:, RELEVANCE] = np.clip(evidence[:, RELEVANCE] + after - before, 0, evidence[:, COUNT])
-    evidence[:, SHARE] += (after - before) / out_of
-    evidence[:, TRAIL] = np.maximum(evidence[:, TRAIL], after / out_of**0.4)
-
-
-def name_of(url: str, anchor: str) -> str:
-    """What a link calls its target: the anchor, and the last step of the URL that says anything."""
-    address, _, query = url.partition("?")
-    step = _EXTENSION.sub("", address.removesuffix("/index.html").rstrip("/").rpartition("/")[2])
-    text = f"{anchor} {step[:100]} {query[:60]}"
-    return unquote(text) if "%" in text else text
+_NOVELTY = Features._fields.index("novelty")

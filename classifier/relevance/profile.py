@@ -27,6 +27,7 @@ MEANING_SHARE = 0.4  # of the similarity of two pages there
 NEAR = 0.6  # a general topic this close, next to the closest, is part of the user's and no miss
 TERMS_WEIGHT = 0.5  # of a text's terms, beside its meaning
 TERMS_ALONE = 0.8  # and when there is no table
+ALIKE = 0.5  # the similarity from which a text begins to be a category's name
 
 _Group = tuple[Sequence[Page], ArrayLike, ArrayLike]
 
@@ -38,6 +39,7 @@ class TopicProfile:
     table: Table | None
     direction: Floats
     term_weights: Floats
+    labels: Floats  # the categories' names: their meanings, or without a table a mark for each term
 
     @classmethod
     def of(
@@ -60,7 +62,9 @@ class TopicProfile:
         ]
         term_weights, meaning_weights = _ridge(groups, table, space.weights)
         if table is None:
-            return cls(None, np.zeros(0, np.float32), term_weights * TERMS_ALONE)
+            marks = np.zeros(SLOTS, np.float32)
+            marks[TERMS.rows(words(name.title) for name in names)[0] % SLOTS] = 1
+            return cls(None, np.zeros(0, np.float32), term_weights * TERMS_ALONE, marks)
         own, found = _meanings(examples or names, table), _meanings(crawled, table)
         centre = (GIVEN_WEIGHT * own.sum(axis=0) + relevance @ found) / (
             GIVEN_WEIGHT * len(own) + relevance.sum()
@@ -69,7 +73,8 @@ class TopicProfile:
         background = ((1 - relevance) @ found + 10 * general) / ((1 - relevance).sum() + 10)
         direction = unit(centre - BACKGROUND * background - GENERAL * general)
         direction += NAMES * unit(_meanings(names, table).sum(axis=0)) + MODEL * unit(meaning_weights)
-        return cls(table, unit(direction.astype(np.float32)), term_weights * TERMS_WEIGHT)
+        labels = table.embed(name.title for name in names)
+        return cls(table, unit(direction.astype(np.float32)), term_weights * TERMS_WEIGHT, labels)
 
     def page(self, page: Page, relevance: float) -> float:
         """About 0 for an unrelated page, and 0.5 for one at the heart of the topic."""
@@ -77,21 +82,32 @@ class TopicProfile:
             return relevance / 2
         return float((vectors(page, self.table) @ self.direction).mean())
 
-    def names(self, texts: Sequence[str]) -> Floats:
-        """For texts that name a page, in which every word counts."""
+    def names(self, texts: Sequence[str]) -> tuple[Floats, Floats]:
+        """For texts that name a page: how near each is to the topic, and how like a category's own name."""
         split = list(map(words, texts))
-        return self._by_terms(split) + (self.table.embed_split(split) @ self.direction if self.table else 0)
+        if self.table is None:
+            marked, lengths = _sums(split, self.labels)
+            nearness, likeness = self._by_terms(split), marked / lengths
+        else:
+            meanings = self.table.embed_split(split)
+            nearness = self._by_terms(split) + meanings @ self.direction
+            likeness = (meanings @ self.labels.T).max(axis=1)
+        return nearness, np.maximum(likeness - ALIKE, 0)
 
     def passages(self, texts: Sequence[str]) -> Floats:
         return self.table.embed(texts) @ self.direction if self.table else self._by_terms(map(words, texts))
 
     def _by_terms(self, texts: Iterable[list[str]]) -> Floats:
-        ids, offsets = TERMS.rows(texts)
-        sums = np.diff(np.concatenate([[0], self.term_weights[ids % SLOTS].cumsum()])[offsets])
-        scaled: Floats = np.clip(sums / np.sqrt(np.maximum(np.diff(offsets), 1)), -0.6, 0.6).astype(
-            np.float32
-        )
+        sums, lengths = _sums(texts, self.term_weights)
+        scaled: Floats = np.clip(sums / np.sqrt(lengths), -0.6, 0.6).astype(np.float32)
         return scaled
+
+
+def _sums(texts: Iterable[list[str]], weights: Floats) -> tuple[Floats, Floats]:
+    """The weight of each text's terms, and their number, which is at least one."""
+    ids, offsets = TERMS.rows(texts)
+    sums = np.diff(np.concatenate([[0], weights[ids % SLOTS].cumsum()])[offsets])
+    return sums, np.maximum(np.diff(offsets), 1)
 
 
 def _ridge(

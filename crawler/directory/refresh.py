@@ -11,16 +11,19 @@ from classifier.errors import WebgroveError
 from classifier.extract.boilerplate import without_blocks
 from classifier.extract.junk import NO_TEXT, WALLS
 from classifier.page import EXTRACTED, Page
+from classifier.relevance import MIN_SCORE
+from classifier.relevance.links import LinkModel
 from crawler.directory.listing import Listing
 from crawler.engine.fetch import fetch
 from crawler.frontier import Frontier
 from crawler.frontier.scope import Scope
-from crawler.items import DEAD, NOINDEX, SKIPPED, Visit
+from crawler.items import DEAD, NOINDEX, SKIPPED, WAITING, Visit
 from crawler.messages import counted
 from crawler.models.fitted import Models
 from crawler.models.trainer import Trainer
 from crawler.store import revisits as store
 from crawler.store.categories import load_tree
+from crawler.store.frontier import last_id
 from crawler.store.pages import file_pages, load_pages, repeated_blocks
 from crawler.store.provenance import load_outcome
 from crawler.store.revisits import Due
@@ -61,7 +64,13 @@ def refresh(
     logger.info("Revisiting %s.", counted(len(pages), "page"))
     examiner, unanswered, is_online = _Examiner(trainer, scope, retire_after), [], False
     headers = {url: _conditions(page) for url, page in pages.items()}
-    for url, visit in fetch(pages, scope, delay=delay, contact=CONTACT.get(db), headers=headers):
+    sitemaps = store.due_sitemaps(db, set(map(host_of, pages)))
+    for url, visit in fetch(
+        [*pages, *sitemaps], scope, delay=delay, contact=CONTACT.get(db), headers=headers
+    ):
+        if url in sitemaps:
+            yield from trainer.until_saved(partial(examiner.save_sitemap, sitemaps[url], visit))
+            continue
         is_online |= visit.status is not None
         if visit.status is None and visit.candidate.state != SKIPPED:
             unanswered.append((pages[url], visit))
@@ -79,11 +88,26 @@ def refresh(
 class _Examiner:
     def __init__(self, trainer: Trainer, scope: Scope, retire_after: int) -> None:
         self._trainer, self._db, self._retire_after = trainer, trainer.db, retire_after
-        self._frontier = Frontier(trainer.db, scope, delay=0)
+        self._frontier = Frontier(
+            trainer.db, scope, delay=0, min_score=MIN_SCORE, link_model=LinkModel.fitted()
+        )
 
     def save(self, due: Due, visit: Visit, models: Models) -> list[Finding]:
         with self._trainer.writing(models.tree):
             return list(self._examine(due, visit, models))
+
+    def save_sitemap(self, id: int, visit: Visit, models: Models) -> list[Finding]:
+        """A sitemap may bring thousands of URLs, so they are scored, and only promising ones reported."""
+        if not visit.listing:
+            return []
+        if self._frontier.only_seeds:
+            self._frontier.refocus(self._trainer.focus(models))
+        with self._trainer.writing(models.tree):
+            source, known = self._frontier.get(id), last_id(self._db)
+            found = self._frontier.follow_sitemap(replace(visit, candidate=source))
+            self._frontier.flush()
+        new = [it for it in found if it.id > known and it.state == WAITING]
+        return [Finding(it.url, Change.NEW, f"listed in {source.url}") for it in new]
 
     def _examine(self, due: Due, visit: Visit, models: Models) -> Iterator[Finding]:
         if due.is_hub:

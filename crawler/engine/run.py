@@ -59,7 +59,7 @@ class Run:
                 delay=options.delay,
                 budget=options.max_pages,
                 min_score=options.min_score,
-                link_model=link_model or LinkModel(),
+                link_model=link_model or LinkModel.fitted(),
                 share=share,
                 clock=clock,
             )

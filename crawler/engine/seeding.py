@@ -7,9 +7,8 @@ from classifier.extract.junk import NO_TEXT
 from classifier.extract.listings import LISTING, is_front_page, listed_links
 from classifier.page import Link, Page, Place
 from crawler.frontier import Frontier
-from crawler.inputs.seeds.listings import LISTED
 from crawler.inputs.seeds.seed import Seed
-from crawler.items import Candidate, Visit
+from crawler.items import LISTED, Candidate, Visit
 from crawler.store import seeds as store
 from crawler.store.categories import given_category, load_tree
 from crawler.store.curation import exclusion
@@ -62,14 +61,14 @@ def add_seeds(db: Database, frontier: Frontier, seeds: Sequence[Seed], topic: st
         raise InputError(f"{missing}. Give at least one URL.")
 
 
-def pages_behind(page: Page, excluded: str | None) -> list[str]:
-    """The URLs that a seed stands for: its frames, or the pages that a front or section page leads to."""
-    if excluded == NO_TEXT and (frames := [link.url for link in page.links if link.place is Place.PROSE]):
+def pages_behind(page: Page, excluded: str | None) -> list[Link]:
+    """What a seed stands for: its frames, or the pages that a front or section page leads to."""
+    if excluded == NO_TEXT and (frames := [link for link in page.links if link.place is Place.PROSE]):
         return frames
     if excluded != LISTING and (excluded or not is_front_page(page.url)):
         return []
-    urls = [link.url for link in listed_links(page)]
-    return urls if excluded == LISTING or len(urls) >= FRONT_LINKS else []
+    links = listed_links(page)
+    return links if excluded == LISTING or len(links) >= FRONT_LINKS else []
 
 
 def expand_seed(db: Database, frontier: Frontier, visit: Visit) -> None:
@@ -78,15 +77,19 @@ def expand_seed(db: Database, frontier: Frontier, visit: Visit) -> None:
     if visit.page and visit.excluded != NO_TEXT:
         _presume(db, frontier, source, visit.listing)
         return
-    links = [Link(url, LISTED, place=Place.LIST) for url in visit.listing]
-    if not links:
+    if not visit.listing:
         return
-    frontier.add_links(source, links, LISTED_SCORE)
+    if source.is_sitemap and not source.is_seed:
+        frontier.follow_sitemap(visit)
+        return
+    frontier.add_links(source, [Link(it.url, LISTED, place=Place.LIST) for it in visit.listing], LISTED_SCORE)
     if source.is_seed and source.depth < MAX_DEPTH:
         count = LISTED_SITEMAPS if visit.is_index else LISTED_EXAMPLES
         roles = store.seeds_leading_to(db, source.id)
         own = [
-            url for url in visit.listing if host_of(url) and not frontier.scope.is_fenced(url, visit.is_index)
+            it.url
+            for it in visit.listing
+            if host_of(it.url) and not frontier.scope.is_fenced(it.url, visit.is_index)
         ]
         for url in _spread(own, count):
             candidate = frontier.add_seed(url)
@@ -94,8 +97,8 @@ def expand_seed(db: Database, frontier: Frontier, visit: Visit) -> None:
                 store.add_seed(db, candidate.id, category, role, named=False)
 
 
-def _presume(db: Database, frontier: Frontier, source: Candidate, urls: Sequence[str]) -> None:
-    urls = [url for url in urls if not frontier.scope.is_fenced(url)]
+def _presume(db: Database, frontier: Frontier, source: Candidate, links: Sequence[Link]) -> None:
+    urls = [link.url for link in links if not frontier.scope.is_fenced(link.url)]
     if not urls or source.depth >= MAX_DEPTH:
         return
     for category, role in store.seeds_leading_to(db, source.id):

@@ -11,7 +11,7 @@ from classifier.page import Link
 from classifier.relevance.focus import Focus
 from crawler.frontier import handover
 from crawler.frontier.hosts import MAX_REST
-from crawler.frontier.intake import MAX_REDIRECTS
+from crawler.frontier.intake import MAX_REDIRECTS, by_key
 from crawler.frontier.patience import Host
 from crawler.frontier.queue import Queue
 from crawler.frontier.robots import RobotsRequest
@@ -22,6 +22,7 @@ from crawler.items import (
     ELSEWHERE,
     FAILED,
     PRIVATE,
+    READ_AS_LIST,
     SKIPPED,
     WAITING,
     Candidate,
@@ -54,13 +55,17 @@ class Frontier(Queue):
     ) -> list[Candidate]:
         """Record links that no model judges, and return those that now have at least this score."""
         known = self._ledger.last_id if only_new else 0
-        candidates = [it for it in self._intake.add_links(source, links)[0] if it.id > known]
+        candidates = [it for it in self._intake.add_links(source, by_key(links)) if it.id > known]
         self._intake.rate(candidates, [max(it.score, score) for it in candidates])
         return candidates
 
     def follow(self, visit: Visit, relevance: float) -> list[Candidate]:
         """Record and score a page's links, and return those that were still open, pruned ones too."""
         return self._steering.follow(visit, relevance)
+
+    def follow_sitemap(self, visit: Visit) -> list[Candidate]:
+        """Record and score the links of a sitemap or feed, and return those that no page has vouched for."""
+        return self._steering.follow_sitemap(visit)
 
     def refocus(self, focus: Focus) -> None:
         """Score links by this from now on, and bring the best waiting ones into line with it."""
@@ -76,7 +81,7 @@ class Frontier(Queue):
 
     def receive(self, links: Sequence[handover.ForeignLink]) -> None:
         """Take in the links that another worker found."""
-        handover.receive(links, self._ledger, self._intake, self._steering.scorer)
+        handover.receive(links, self._ledger, self._intake, self.scorer)
 
     def hand_over_again(self) -> None:
         """Send other workers all their links once more, since those on the way may have been lost."""
@@ -139,6 +144,6 @@ class Frontier(Queue):
             is_put_off = visit.trouble is Trouble.SLOW or candidate.attempts >= ATTEMPTS
             ledger.mark(candidate, DEFERRED if is_put_off else WAITING, visit.reason)
         elif visit.page or visit.listing:
-            ledger.mark(candidate, DONE, None if visit.page else "sitemap or feed")
+            ledger.mark(candidate, DONE, None if visit.page else READ_AS_LIST)
         else:
             ledger.mark(candidate, SKIPPED if visit.reason == PRIVATE else FAILED, visit.reason)

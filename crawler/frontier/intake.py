@@ -49,12 +49,11 @@ class Intake:
             self.admit(end)
         return candidate
 
-    def add_links(self, source: Candidate, links: Iterable[Link]) -> tuple[list[Candidate], list[Link]]:
-        """Record a page's links, and return those that may yet be fetched, each once, to be scored."""
-        distinct = _by_key(links)
+    def add_links(self, source: Candidate, distinct: dict[int, Link]) -> list[Candidate]:
+        """Record a page's links, as `by_key` gives them, and return those that may yet be fetched."""
         distinct.pop(source.key, None)
         known, steps = self._ledger.find(distinct), Steps(source)
-        candidates, open_links, leads_on = [], [], False
+        candidates, leads_on = [], False
         for key, link in distinct.items():
             if (candidate := known.get(key)) is None:
                 candidate = self.create(key, link.url)
@@ -72,10 +71,9 @@ class Intake:
             self._ledger.links.append((source.id, candidate.id, link.anchor, link.place.value))
             if not link.nofollow and self.is_open(candidate):
                 candidates.append(candidate)
-                open_links.append(link)
         if source.family and leads_on:
             self._traps.reward(source.family)
-        return candidates, open_links
+        return candidates
 
     def is_open(self, candidate: Candidate) -> bool:
         """Whether new evidence may still move this candidate."""
@@ -110,7 +108,7 @@ class Intake:
     def distrust(self, source: Candidate, links: Iterable[Link]) -> None:
         """A page only repeated another, so its like probably will too."""
         steps = Steps(source, is_repeat=True)
-        for candidate in self._ledger.find(_by_key(links)).values():
+        for candidate in self._ledger.find(by_key(links)).values():
             if (
                 candidate.parent_id == source.id
                 and self.is_open(candidate)
@@ -139,6 +137,8 @@ class Intake:
             if target.parent_id is None and target.id > source.id:
                 target.parent_id, target.anchor, target.depth = source.id, source.anchor, source.depth
                 target.family, target.evidence = source.family, source.evidence
+            if source.is_sitemap:
+                target.anchor, target.evidence = source.anchor, source.evidence
             target.score, target.redirects = max(target.score, source.score), source.redirects + 1
             self.admit(target)
 
@@ -161,13 +161,14 @@ class Intake:
             self.outgoing[candidate.key] = candidate
 
 
-def _by_key(links: Iterable[Link]) -> dict[int, Link]:
+def by_key(links: Iterable[Link]) -> dict[int, Link]:
     """One link for each address: the one that says most about it."""
     by_url: dict[str, Link] = {}
     for link in links:
         first = by_url.setdefault(link.url, link)
-        if first is not link and _rank(link) < _rank(first):
-            by_url[link.url] = link
+        if first is not link:
+            best = link if _rank(link) < _rank(first) else first
+            by_url[link.url] = best._replace(is_next=True) if link.is_next or first.is_next else best
     distinct: dict[int, Link] = {}
     for url, link in by_url.items():
         if not url.startswith(_NO_DOCUMENT):

@@ -54,7 +54,10 @@ class Queue:
         self._hosts = Hosts(delay, share.workers if share else 1)
         self._traps = Traps(rows.family_sizes(db), rows.count_pages(db))
         self._intake = Intake(self._ledger, scope, self._traps, min_score, share.owns if share else None)
-        self._steering = Steering(self._ledger, self._intake, self._hosts, link_model or LinkModel())
+        self._steering = Steering(
+            self._ledger, self._intake, self._hosts, self._robots, link_model or LinkModel.fitted()
+        )
+        self.scorer = self._steering.scorer
         self._sent: list[tuple[float, Candidate]] = []
         for name, score in rows.host_bests(db):
             self._hosts.offer(name, score)

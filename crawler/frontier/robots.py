@@ -9,7 +9,7 @@ from protego import Protego
 
 from crawler.frontier.scope import Scope
 from crawler.items import Trouble, Visit
-from crawler.urls import host_of
+from crawler.urls import host_of, resolved
 
 AGENT = "webgrove"
 MAX_SIZE = 512 * 1024  # bytes that are read; the RFC asks for 500 KiB
@@ -41,6 +41,9 @@ class Rules:
 
     def allows(self, url: str) -> bool:
         return self.parsed is None or self.parsed.can_fetch(url, AGENT)
+
+    def sitemaps(self, origin: str) -> list[str]:
+        return resolved(f"{origin}/", self.parsed.sitemaps) if self.parsed else []
 
     @property
     def delay(self) -> float:

@@ -1,57 +1,113 @@
-"""How well each host, folder and family of file names has paid off so far."""
+"""What each kind of URL on each host has turned out to be, and how well it has paid."""
 
-import math
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from cachetools import FIFOCache
 
-from classifier.features.codes import Floats
+from classifier.extract.listings import is_archive, is_front_page
+from classifier.relevance.links import Outlook
 
-TRUST = 2  # pages after which a neighbourhood's own record counts as much as that of the one around it
-LUCK = 1.0  # standard errors of a record that are put down to chance
-MEMORY = 50  # pages after which older ones start to be forgotten
-CAPACITY = 200_000  # neighbourhoods
+TRUST = 3  # articles after which a group's own record counts as much as that of the one around it
+MEMORY = 50  # articles after which older ones start to be forgotten
+HUB_MEMORY = 4  # and hubs, which soon run out of new items
+STRANGER = 0.3  # of the crawl's hit rate, that is expected of a new host
+NEW_ITEMS, MOST_ITEMS = 6, 50  # expected of a new host's hubs; and the most that counts
+HUB_CHANCES = 0.05, 0.9  # before any visit: of a URL that does not look like a hub's, and of one that does
+CAPACITY = 200_000  # groups
 
 # The origin, the folder, and the first word of the name: http://example.org /docs/ sql
-_NEIGHBOURHOODS = re.compile(r"(([^/]*//[^/]*)(?:/[^/?]*(?=/[^?]))*/?)[^\W\d_]*")
+_PARTS = re.compile(r"([^/]*//[^/]*)((?:/[^/?]*(?=/[^?]))*/?)([^\W\d_]*)")
+_STEP = re.compile(r"(?<=/)(?:(\d{1,8})(?![^/])|[^/]+)")
+_VALUE = re.compile(r"=[^&]*")
+
+
+@dataclass(slots=True)
+class _Mean:
+    """A mean that forgets, and that leans on a prior while it has seen little."""
+
+    count: float = 0.0
+    total: float = 0.0
+
+    def add(self, value: float, memory: int) -> None:
+        kept = min(memory / (self.count + 1e-9), 1)
+        self.count, self.total = self.count * kept + 1, self.total * kept + value
+
+    def given(self, prior: float, trust: float) -> float:
+        return (self.total + trust * prior) / (self.count + trust)
+
+
+class _Record(NamedTuple):
+    relevance: _Mean  # of its articles
+    hubs: _Mean  # among its pages
+    new_items: _Mean  # of those
 
 
 class Yields:
-    def __init__(self, outcomes: Iterable[tuple[str, float]] = ()) -> None:
-        self._records: FIFOCache[str, tuple[float, float]] = FIFOCache(CAPACITY)  # pages, and their relevance
-        for url, relevance in outcomes:
-            self.note(url, relevance)
+    def __init__(self, outcomes: Iterable[tuple[str, float, bool]] = ()) -> None:
+        """Each outcome is a URL, its relevance, and whether it is a hub."""
+        self.host_pages: Counter[str] = Counter()  # by origin
+        self._records: FIFOCache[str, _Record] = FIFOCache(CAPACITY)
+        self._usual = _Mean()
+        for url, relevance, is_hub in outcomes:
+            if is_hub:
+                self.note_hub(url, False, NEW_ITEMS)
+            else:
+                self.note_article(url, False, relevance)
 
-    def note(self, url: str, relevance: float) -> None:
-        for key in {"", *_neighbourhoods(url)}:
-            pages, total = self._records.get(key, (0, 0))
-            kept = min(MEMORY / (pages + 1e-9), 1)
-            self._records[key] = pages * kept + 1, total * kept + relevance
+    def note_article(self, url: str, hinted: bool, relevance: float) -> None:
+        """`hinted` says that the links to it suggested a hub."""
+        self._usual.add(relevance, 10 * MEMORY)
+        for record in self._visited(url, hinted):
+            record.relevance.add(relevance, MEMORY)
+            record.hubs.add(0, MEMORY)
 
-    def leads(self, urls: Sequence[str]) -> Floats:
-        """The log odds by which each URL's neighbourhood has beaten the whole crawl; 0 where it is new."""
-        pages, total = self._records.get("", (0, 0))
-        usual = (total + TRUST) / (pages + 2 * TRUST)
-        known = [tuple(filter(self._records.__contains__, _neighbourhoods(url))) for url in urls]
-        leads = {keys: _log_odds(self._expected(keys, usual)) - _log_odds(usual) for keys in set(known)}
-        return np.array([leads[keys] for keys in known], np.float32)
+    def note_hub(self, url: str, hinted: bool, new_items: int) -> None:
+        for record in self._visited(url, hinted):
+            record.hubs.add(1, MEMORY)
+            record.new_items.add(min(new_items, MOST_ITEMS), HUB_MEMORY)
 
-    def _expected(self, keys: Iterable[str], around: float) -> float:
-        for key in keys:
-            pages, total = self._records[key]
-            surplus = total - pages * around
-            chance = LUCK * math.sqrt(pages * around * (1 - around))
-            around += math.copysign(max(abs(surplus) - chance, 0), surplus) / (pages + TRUST)
-        return around
+    def pages_on_host(self, urls: Iterable[str]) -> list[int]:
+        return [self.host_pages.get(_groups(url, False)[1][0], 0) for url in urls]
+
+    def outlook(self, urls: Sequence[str], hints: Iterable[bool]) -> Outlook:
+        has = self._records.__contains__
+        known = [(looks, tuple(filter(has, keys))) for looks, keys in map(_groups, urls, hints)]
+        rows = {groups: self._expected(*groups) for groups in set(known)}
+        return Outlook(*np.array([rows[groups] for groups in known], np.float32).reshape(-1, 6).T)
+
+    def _expected(self, looks_like_hub: bool, keys: Sequence[str]) -> tuple[float, ...]:
+        usual = self._usual.given(0.5, 4)
+        if not keys:
+            return 0, usual, STRANGER * usual, STRANGER * usual, HUB_CHANCES[looks_like_hub], NEW_ITEMS
+        host, *groups = map(self._records.__getitem__, keys)
+        rate = host_rate = host.relevance.given(STRANGER * usual, TRUST)
+        hub_chance, new_items = HUB_CHANCES[looks_like_hub], host.new_items.given(NEW_ITEMS, 1)
+        for group in groups:
+            rate = group.relevance.given(rate, TRUST)
+            hub_chance, new_items = group.hubs.given(hub_chance, 2), group.new_items.given(new_items, 2)
+        return self.host_pages[keys[0]], usual, host_rate, rate, hub_chance, new_items
+
+    def _visited(self, url: str, hinted: bool) -> list[_Record]:
+        keys = _groups(url, hinted)[1]
+        self.host_pages[keys[0]] += 1
+        return [self._records.setdefault(key, _Record(_Mean(), _Mean(), _Mean())) for key in keys]
 
 
-def _neighbourhoods(url: str) -> tuple[str, ...]:
-    """From the widest to the narrowest."""
-    found = _NEIGHBOURHOODS.match(url)
-    return (found[2], found[1], found[0] + "*") if found else ()
-
-
-def _log_odds(share: float) -> float:
-    return math.log((share + 0.02) / (1.02 - share))
+@lru_cache(maxsize=20_000)
+def _groups(url: str, hinted: bool) -> tuple[bool, tuple[str, ...]]:
+    """Whether a URL looks like a hub's, and its host, shape, folder and family of names, widest first."""
+    if not (parts := _PARTS.match(url)):
+        return False, (url,)
+    origin, folder, word = parts.groups()
+    path, _, query = url[len(origin) :].partition("?")
+    top = path[: path.find("/", 1)] if folder[1:2].isalpha() else ""
+    steps = _STEP.sub(lambda step: "9" if step[1] else "*", path[len(top) :].rstrip("/"))
+    looks_like_hub = hinted or is_archive(url) or is_front_page(url)
+    shape = f"{origin} {looks_like_hub:d}{top}{steps}?{_VALUE.sub('', query)[:40]}"
+    return looks_like_hub, (origin, shape, f"{shape} {folder}", f"{shape} {folder} {word}")

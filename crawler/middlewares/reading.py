@@ -107,10 +107,12 @@ def _read_body(visit: Visit, body: bytes, headers: Mapping[str, str]) -> None:
     asked = _directives(headers.get("x-robots-tag", "")) | _directives(document.robots)
     linked = _link_header(headers.get("link", ""), visit.url)
     visit.page, visit.canonical = document.page, document.canonical or linked.get("canonical")
+    visit.feed = document.feed
     visit.excluded = junk or (NOINDEX if asked & {"noindex", "none"} else None)
     if "next" in linked:
         visit.page = replace(
-            visit.page, links=(*visit.page.links, Link(linked["next"], "next", place=Place.LIST))
+            visit.page,
+            links=(*visit.page.links, Link(linked["next"], "next", place=Place.LIST, is_next=True)),
         )
     if asked & {"nofollow", "none"}:
         links = tuple(link._replace(nofollow=True) for link in visit.page.links)

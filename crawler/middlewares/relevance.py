@@ -7,7 +7,7 @@ from classifier.extract.listings import LISTING, is_listing
 from classifier.page import Link, Page
 from classifier.relevance.focus import Focus
 from crawler.engine.seeding import pages_behind
-from crawler.items import FOREIGN, PRUNED, Candidate, Visit
+from crawler.items import FOREIGN, NOINDEX, PRUNED, Candidate, Visit
 from crawler.models.fitted import Models
 from crawler.spiders.directory import Component
 
@@ -26,8 +26,8 @@ class RelevanceMiddleware(Component):
     def judge(self, visit: Visit) -> list[Candidate]:
         """Judge a page by its own text, and return its links with their scores."""
         page = self.run.deduplicator.strip(visit)
-        if not visit.excluded and is_listing(page):
-            visit.excluded = LISTING
+        if visit.excluded in (None, NOINDEX) and is_listing(page):
+            visit.is_hub, visit.excluded = True, visit.excluded or LISTING
         if visit.candidate.is_seed:
             visit.listing = pages_behind(page, visit.excluded)
         # Before the first model, the frontier keeps the links to be scored by it.

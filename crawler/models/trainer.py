@@ -11,6 +11,7 @@ from classifier.features.weights import named_weights
 from classifier.methods import DEFAULT_METHOD
 from classifier.model import Model
 from classifier.page import DEFAULT_WEIGHTS, Example, Page, Section
+from classifier.relevance.focus import Focus
 from classifier.relevance.labels import Labels
 from classifier.relevance.topic import Topic
 from classifier.tables import choose_table, usual_table
@@ -119,6 +120,10 @@ class Trainer:
             labels, crawled = self.labels(), self.pages(sample_ids(self.db, sample))
         self._models = replace(models, topic=Topic.fit(labels, [*crawled.values()], self.table, self.weights))
         return self._models, crawled
+
+    def focus(self, models: Models) -> Focus:
+        """On the whole tree, by the topic as it is."""
+        return Focus.fit(models.topic, self.labels(), (), self.pages(sample_ids(self.db, SAMPLE)))
 
     def _fit(self, sample: int) -> None:
         db = self.db

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from crawler.items import PRUNED, READ_AS_LIST, SITEMAP, WAITING
 from crawler.store.database import Database
 
 _NOW = "strftime('%Y-%m-%dT%H:%M:%SZ')"
@@ -34,6 +35,26 @@ def due_pages(db: Database, categories: Iterable[int]) -> list[Due]:
         [json.dumps(list(categories))],
     )
     return list(map(Due._make, rows))
+
+
+def due_sitemaps(db: Database, hosts: Iterable[str]) -> dict[str, int]:
+    """By URL, the ids of the sitemaps and feeds that were read for some hosts, or that they name."""
+    rows = db.execute(
+        """select it.url, it.id from frontier as it left join frontier as parent on parent.id = it.parent_id
+        where (it.reason = :read or it.anchor = :named and it.state in (:waiting, :pruned)
+                and it.parent_id in (select id from pages))
+            and (it.host in (select value from json_each(:hosts))
+                or parent.host in (select value from json_each(:hosts))
+                or it.id in (select url_id from seeds))""",
+        {
+            "read": READ_AS_LIST,
+            "named": SITEMAP,
+            "waiting": WAITING,
+            "pruned": PRUNED,
+            "hosts": json.dumps([*hosts]),
+        },
+    )
+    return dict(rows.fetchall())
 
 
 def note_validators(db: Database, page_id: int, etag: str | None, last_modified: str | None) -> None:

@@ -68,10 +68,10 @@ def add_blocks(db: Database, host: str, blocks: Iterable[int]) -> None:
     )
 
 
-def recent_outcomes(db: Database, count: int) -> list[tuple[str, float]]:
-    """The URL of each of the latest pages, oldest first, and its relevance if it is worth listing."""
-    sql = """select url, iif(excluded is null, relevance, 0) from pages
-        order by sequence desc limit ?"""
+def recent_outcomes(db: Database, count: int) -> list[tuple[int, str, float, str | None]]:
+    """The latest pages, oldest first: the key, the URL, the relevance unless it is excluded, and why."""
+    sql = """select key, pages.url, iif(excluded is null, ifnull(relevance, 0), 0), excluded
+        from pages cross join frontier using (id) order by sequence desc limit ?"""
     return db.execute(sql, [count]).fetchall()[::-1]
 
 

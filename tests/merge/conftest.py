@@ -8,7 +8,7 @@ from classifier.page import Link
 from crawler.directory import edits
 from crawler.directory.merging import merge
 from crawler.engine.duplicates import Deduplicator
-from crawler.frontier.intake import Intake
+from crawler.frontier.intake import Intake, by_key
 from crawler.frontier.ledger import Ledger
 from crawler.frontier.scope import Scope
 from crawler.frontier.traps import Traps
@@ -38,7 +38,7 @@ class File:
         ledger = Ledger(self.db)
         intake = Intake(ledger, Scope(), Traps({}, 0), 0, None)
         if parent:
-            intake.add_links(intake.add(parent), [Link(url, "see also")])
+            intake.add_links(intake.add(parent), by_key([Link(url, "see also")]))
         candidate = intake.add(url)
         candidate.score = score
         ledger.mark(candidate, state, reason)

@@ -118,10 +118,23 @@ def test_small_changes_leave_a_copy_and_a_shared_template_does_not():
 def test_kinds_of_listing():
     index = b"<sitemapindex><sitemap><loc> http://a.test/1.xml </loc></sitemap></sitemapindex>"
     atom = b'<feed xmlns="http://www.w3.org/2005/Atom"><entry><link href="/post"/></entry></feed>'
-    assert read_listing(gzip.compress(index), URL) == ["http://a.test/1.xml"]
-    assert read_listing(atom, URL) == ["http://a.test/post"]
-    assert read_listing(b"\xef\xbb\xbfhttp://a.test/1\r\nhttp://a.test/2", URL) == [
+    assert urls_in(gzip.compress(index)) == ["http://a.test/1.xml"]
+    assert urls_in(atom) == ["http://a.test/post"]
+    assert urls_in(b"\xef\xbb\xbfhttp://a.test/1\r\nhttp://a.test/2") == [
         "http://a.test/1",
         "http://a.test/2",
     ]
-    assert read_listing(page("birds").encode(), URL) == []
+    assert urls_in(page("birds").encode()) == []
+
+
+def urls_in(listing):
+    return [link.url for link in read_listing(listing, URL)]
+
+
+def test_a_sitemap_is_read_newest_first_and_a_feed_with_its_teasers():
+    dated = "<url><loc>/{0}</loc><lastmod>{0}-01-01</lastmod></url>".format
+    sitemap = f"<urlset><url><loc>/undated</loc></url>{dated(2020)}{dated(2024)}</urlset>"
+    assert [url.rpartition("/")[2] for url in urls_in(sitemap.encode())] == ["2024", "2020", "undated"]
+    item = "<link>/1</link><title>Owls</title><description>&lt;p>Barn &amp;amp; tawny&lt;/p></description>"
+    (link,) = read_listing(f"<rss><channel><item>{item}</item></channel></rss>".encode(), URL)
+    assert (link.anchor, link.context) == ("Owls", "Barn & tawny")

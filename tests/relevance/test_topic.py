@@ -8,11 +8,9 @@ from classifier.extract import read_html
 from classifier.features.ridge import Ridge
 from classifier.features.terms import TERMS
 from classifier.model import Model
-from classifier.page import Example, Link, Page, Place
+from classifier.page import Example, Page
 from classifier.relevance import ON_TOPIC, threshold
 from classifier.relevance.labels import Labels
-from classifier.relevance.links import NAME, LinkModel, combined, gather, name_of
-from classifier.relevance.profile import TopicProfile
 from classifier.relevance.questions import choose_questions, expected_quality
 from classifier.relevance.references import References
 from classifier.relevance.space import SLOTS
@@ -196,61 +194,6 @@ def test_questions_are_doubtful_and_unlike_each_other():
 
 def test_expected_quality():
     assert expected_quality(np.float32([1, 0.6, 0.3, 0.1]), 0.5) == pytest.approx((0.8, 0.8))
-
-
-@pytest.fixture
-def score(any_table):
-    said, crawled = labels({"birds": "Birds"}, 3), pages({"birds": 10, "money": 10})
-    space, examples = Topic.fit(said, crawled, any_table).space, [it.page for it in said.examples]
-    profile = TopicProfile.of(space, examples, [said.name(1)], crawled, [1] * 10 + [0] * 10)
-
-    def score(
-        url="http://a.test/1", anchor="more", context="", place=Place.PROSE, times=1, harvest=0, **page
-    ):
-        page = {"relevance": 0.5, "nearness": 0.2, "trail": 0, "out_of": 9} | page
-        one = gather([Link(url, anchor, context, place)], profile, **page)
-        evidence = combined(one, one * (times - 1))
-        evidence[:, NAME] = profile.names([name_of(url, anchor)])
-        return LinkModel().scores(evidence, harvest, [url])[0]
-
-    return score
-
-
-# The usual link, and one that differs from it in one way and is better.
-EVIDENCE = {
-    "anchor": ({}, {"anchor": "Owl nests"}),
-    "address": ({}, {"url": "http://a.test/falcon-feather.html"}),
-    "no file": ({"url": "http://a.test/1.jpg"}, {}),
-    "context": ({}, {"context": "a flock of sparrow and finch"}),
-    "nearness": ({}, {"nearness": 0.4}),
-    "harvest": ({}, {"harvest": 0.3}),
-    "list": ({}, {"place": Place.LIST}),
-    "trail": ({"relevance": 0}, {"relevance": 0, "trail": 0.2}),
-    "more links": ({"relevance": 1}, {"relevance": 1, "times": 5}),
-    "fewer rivals": ({"relevance": 1, "out_of": 90}, {"relevance": 1}),
-    "fewer off-topic sources": ({"relevance": 0, "times": 9}, {"relevance": 0}),
-    # Among a billion links, none has a share or a trail that counts.
-    "relevance": (
-        {"relevance": 0.5, "times": 2, "out_of": 1e12},
-        {"relevance": 0.75, "times": 4, "out_of": 1e12},
-    ),
-    "no menu": (
-        {"place": Place.NAVIGATION, "relevance": 1, "out_of": 1e12},
-        {"relevance": 1, "out_of": 1e12},
-    ),
-}
-
-
-@pytest.mark.parametrize(("worse", "better"), EVIDENCE.values(), ids=EVIDENCE)
-def test_each_kind_of_evidence_raises_a_link(score, worse, better):
-    assert score(**better) > 1.03 * score(**worse)
-
-
-def test_a_link_in_many_menus_counts_as_few(score):
-    def gain(place):
-        return score(place=place, relevance=0, times=5) / score(place=place, relevance=0)
-
-    assert gain(Place.NAVIGATION) > 1.05 * gain(Place.PROSE)
 
 
 def test_what_every_page_has_is_no_sign_of_the_topic():

@@ -2,27 +2,30 @@
 
 import io
 import re
+from html import unescape
 
-from ada_url import join_url
 from lxml import etree
+from w3lib.html import remove_tags
 
 from classifier.documents import media_type
+from classifier.extract import MAX_ANCHOR
+from classifier.extract.hubs import TEASER
+from classifier.page import Link, Place
 from crawler.inputs.compressed import decompressed
-from crawler.items import Candidate
-from crawler.urls import is_web
+from crawler.items import LISTED, SITEMAP, Candidate
+from crawler.urls import is_web, resolved
 
 MAX_URLS = 50_000  # the sitemap protocol's limits
 MAX_LISTING_SIZE = 52_428_800
-LISTED = "(in a sitemap or feed)"  # the anchor of the links that they give
 
 _ROOT = re.compile(rb"<(?:\w+:)?(urlset|sitemapindex|rss|feed|RDF|html)[\s>]")
 
 
 def may_be_listing(candidate: Candidate, content_type: str) -> bool:
-    """Only seeds, and what their sitemaps name, are read as lists; feeds met on the way are not."""
+    """A feed that a page merely links to is not read as a list: it may be that of its comments."""
     is_media = media_type(content_type).startswith(("image/", "audio/", "video/", "font/"))
     is_archive = media_type(content_type).endswith(("/zip", "tar", "compressed"))
-    return (candidate.is_seed or candidate.anchor == LISTED) and not is_media and not is_archive
+    return (candidate.is_seed or candidate.anchor in (LISTED, SITEMAP)) and not is_media and not is_archive
 
 
 def is_index(body: bytes) -> bool:
@@ -31,33 +34,40 @@ def is_index(body: bytes) -> bool:
         return b"sitemapindex" in file.read(2000)
 
 
-def read_listing(body: bytes, url: str) -> list[str]:
-    """The URLs of a sitemap, sitemap index or feed; none if this is something else."""
+def read_listing(body: bytes, url: str) -> list[Link]:
+    """The links of a sitemap, sitemap index or feed, newest first; none if this is something else."""
     try:
         with decompressed(body) as file:
-            found = _locations(file.read(MAX_LISTING_SIZE).removeprefix(b"\xef\xbb\xbf").lstrip())
+            found = _entries(file.read(MAX_LISTING_SIZE).removeprefix(b"\xef\xbb\xbf").lstrip())
     except Exception:  # damaged: it is then refused as a page would be
         return []
-    urls = []
-    for location in found[:MAX_URLS]:
-        try:
-            urls.append(join_url(url, location).partition("#")[0])
-        except ValueError:
-            continue
-    return urls
+    return [
+        Link(to, _plain(title)[:MAX_ANCHOR], _plain(summary)[:TEASER], Place.LIST)
+        for location, title, summary in found[:MAX_URLS]
+        for to in resolved(url, [location])
+    ]
 
 
-def _locations(body: bytes) -> list[str]:
+def _entries(body: bytes) -> list[tuple[str, str, str]]:
+    """Each has a location, and perhaps a title and a summary."""
     if body.startswith(b"http"):
         lines = body.decode(errors="replace").split()
-        return lines if all(map(is_web, lines)) else []
+        return [(line, "", "") for line in lines] if all(map(is_web, lines)) else []
     root = _ROOT.search(body[:2000]) if body.startswith(b"<") else None
     if root is None or root[1] == b"html":
         return []
     if root[1] in (b"urlset", b"sitemapindex"):
         tree = etree.fromstring(body, etree.XMLParser(recover=True, resolve_entities=False))
-        given = (item.findtext("{*}loc") or item.text or "" for item in tree.iterfind("*"))  # some omit <loc>
-        return list(filter(None, map(str.strip, given)))
+        items = sorted(
+            tree.iterfind("*"), key=lambda it: (it.findtext("{*}lastmod") or "").strip(), reverse=True
+        )
+        given = (item.findtext("{*}loc") or item.text or "" for item in items)  # some omit <loc>
+        return [(location, "", "") for location in map(str.strip, given) if location]
     import feedparser
 
-    return [item.link for item in feedparser.parse(io.BytesIO(body)).entries if item.get("link")]
+    entries = feedparser.parse(io.BytesIO(body), sanitize_html=False, resolve_relative_uris=False).entries
+    return [(it.link, it.get("title", ""), it.get("summary", "")) for it in entries if it.get("link")]
+
+
+def _plain(markup: str) -> str:
+    return markup and " ".join(unescape(remove_tags(markup[: 10 * TEASER])).split())

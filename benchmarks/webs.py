@@ -103,7 +103,7 @@ class Web:
         return self._documents.get(url)
 
 
-def _rows(data, name):
+def rows(data, name):
     with lzma.open(data / f"{name}.jsonl.xz", "rt", encoding="utf-8") as lines:
         return [json.loads(line) for line in lines]
 
@@ -130,7 +130,7 @@ def wikipedia(data: Path, topics: str, salt="", origin="http://wiki{}.test".form
     def body(html):
         return lambda: re.sub(r'(?<=href=")/[^"]*', lambda link: address(link[0]), html).encode()
 
-    pages = {address(page["path"]): page for page in _rows(data, "wikipedia")}
+    pages = {address(page["path"]): page for page in rows(data, "wikipedia")}
     web = Web(
         {url: body(page["html"]) for url, page in pages.items()},
         {url: page["categories"] for url, page in pages.items()},
@@ -144,7 +144,7 @@ def wikipedia(data: Path, topics: str, salt="", origin="http://wiki{}.test".form
 
 def sites(data: Path, name: str, salt=""):
     """Whole sites. Examples come from every second site that has the topic. One start links to them all."""
-    pages = {f"http://site{page['site']}.test{page['path']}": page for page in _rows(data, name)}
+    pages = {f"http://site{page['site']}.test{page['path']}": page for page in rows(data, name)}
     roll = "".join(
         f'<li><a href="{url}">{re.search(r"<title[^>]*>([^<]*)|$", page["html"])[1] or "Home"}</a>'
         for url, page in pages.items()

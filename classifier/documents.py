@@ -9,7 +9,8 @@ from typing import Any
 from w3lib.encoding import html_to_unicode
 
 from classifier.errors import InputError, LimitError
-from classifier.extract import MAX_TITLE, Document, read_html
+from classifier.extract import Document, read_html
+from classifier.extract.titles import MAX_TITLE, is_placeholder
 from classifier.page import Page
 
 MAX_SIZE = 10_000_000  # bytes
@@ -91,7 +92,7 @@ def _read_pdf(body: bytes, url: str) -> Page:
     except Exception as error:  # pypdf raises all kinds on damaged files
         raise InputError("a PDF that is damaged or locked") from error
     text, title = (it.encode(errors="replace").decode() for it in ("\n\n".join(texts), title))
-    return _titled(text, url, title)
+    return _titled(text, url, "" if is_placeholder(title) else title)
 
 
 def _drop_figures(page: Any) -> None:

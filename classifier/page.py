@@ -107,6 +107,23 @@ class Example:
     categories: tuple[int, ...]  # ids in the tree
 
 
+class Byline(NamedTuple):
+    """What a page's markup says of where it comes from."""
+
+    site_name: str = ""
+    shared_as: str = ""  # the title that it wants on social media
+    author: str = ""
+    published: str = ""  # an ISO date
+
+
+class Wording(NamedTuple):
+    """How a directory presents a page."""
+
+    title: str
+    description: str
+    site_name: str
+
+
 def first_sentence(paragraph: str) -> str:
     end = _SENTENCE_END.search(paragraph)
     return paragraph[: end.end()] if end else paragraph

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from classifier.page import Link, Page
+from classifier.page import Byline, Link, Page, Wording
 
 if TYPE_CHECKING:
     from classifier.methods.base import Features
@@ -102,14 +102,16 @@ class Visit:
     template_size: int = 0  # blocks that its host was known to repeat when they were taken out
     canonical: str | None = None
     feed: str | None = None
+    byline: Byline = field(default_factory=Byline)
+    html: str = ""
     etag: str | None = None
     last_modified: str | None = None
     relevance: float | None = None  # None until there is a model
     admitting: set[int] = field(default_factory=set)  # the categories for which it is on topic
     filing: Filing = field(default=Filing(None, 0.0, 0.0))
     is_pinned: bool = False  # a user's pipeline filed it, so no model moves it
-    title: str = ""  # for the directory, if not the page's own
-    description: str = ""
+    wording: Wording | None = None  # for the directory
+    is_reworded: bool = False  # a user's pipeline changed that, so it stays
 
 
 class PageItem(dict[str, Any]):

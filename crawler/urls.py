@@ -45,9 +45,14 @@ def typed_url(text: str) -> str:
 
 
 def spellings(typed: str) -> list[str]:
-    """The URLs that a person may mean. The scheme that they left out may be either."""
-    url = typed_url(typed)
-    return [url] if "://" in typed else [url, url.replace("https:", "http:", 1)]
+    """The URLs that a person may mean, with or without a closing slash. A missing scheme may be either."""
+    path, mark, query = typed_url(typed).partition("?")
+    urls = [
+        it + mark + query
+        for it in (path, path[:-1] if path.endswith("/") else f"{path}/")
+        if it.count("/") > 2
+    ]
+    return urls if "://" in typed else [*urls, *(url.replace("https:", "http:", 1) for url in urls)]
 
 
 def is_web(url: str) -> bool:

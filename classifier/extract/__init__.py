@@ -8,17 +8,22 @@ from importlib.resources import files
 from ada_url import join_url
 from lxml import etree
 
+from classifier.extract.byline import read_byline
+from classifier.extract.embedded import embedded_text
 from classifier.extract.head import prompt_refresh, read_head, scripted_refresh
 from classifier.extract.markup import parse
-from classifier.extract.menus import menus
-from classifier.page import Link, Page, Place, Section
+from classifier.extract.menus import MENU, holding_the_text, menus
+from classifier.extract.titles import MAX_TITLE
+from classifier.page import Byline, Link, Page, Place, Section
 
 MAX_LINKS = 10_000
 CONTEXT = 70  # characters kept on either side of a link
 PROSE = 25  # of them, with which a link stands in prose and not in a list
 MAX_ANCHOR = 200
-MAX_TITLE = 300
+SPARSE = 2_000  # characters; a page with less text may have its article where none is expected
 STUB = 200  # characters; a page with more text is more than a note that it has moved
+
+SOFT_HYPHEN = "\xad"
 
 # The marks that flatten.xsl leaves.
 _BLOCK, _LINK, _FIELD, _LINK_END = "\ufdd0", "\ufdd7", "\ufdd8", "\ufdd9"
@@ -41,6 +46,8 @@ class Document:
     refresh: str | None = None  # where a prompt meta refresh leads
     has_password_field: bool = False
     feed: str | None = None
+    byline: Byline = Byline()  # noqa: RUF009
+    html: str = ""
 
 
 def read_html(html: str, url: str = "", agent: str = "webgrove") -> Document:
@@ -48,18 +55,16 @@ def read_html(html: str, url: str = "", agent: str = "webgrove") -> Document:
     root = parse(html)
     head = read_head(root, agent)
     base = (head.base and _resolve(url, head.base)) or url
-    navigation = menus(root)
-    sections, links = _read_body(root, navigation, "webgrove-menu")
-    if navigation and not sections[Section.BODY]:  # an unclosed <nav>, or a wrapper that is called "menu"
-        sections, links = _read_body(root, navigation, "div")
+    sections, links = read_content(root)
     sections[Section.TITLE] = _tidy(head.title)[:MAX_TITLE]
     sections[Section.DESCRIPTION], sections[Section.KEYWORDS] = _tidy(head.description), _tidy(head.keywords)
     if head.next:
         links.append((head.next, "", "", Place.NAVIGATION, False, True))
     resolved = {href: _resolve(base, href) for href in {link[0] for link in links}} if url else {}
     absolute = [Link(to, *rest) for href, *rest in links if (to := resolved.get(href))]  # type: ignore[arg-type]
+    page = Page.build(url, sections, tuple(absolute))
     return Document(
-        Page.build(url, sections, tuple(absolute)),
+        page,
         head.robots,
         _resolve(base, head.canonical) if head.canonical else None,
         prompt_refresh(
@@ -67,6 +72,8 @@ def read_html(html: str, url: str = "", agent: str = "webgrove") -> Document:
         ),
         head.has_password_field,
         _resolve(base, head.feed) if head.feed else None,
+        read_byline(root, head.meta, page),
+        html,
     )
 
 
@@ -79,12 +86,31 @@ def _flatten() -> etree.XSLT:
 _RawLink = tuple[str, str, str, Place, bool, bool]
 
 
-def _read_body(
-    root: etree._Element, navigation: list[etree._Element], menu_tag: str
-) -> tuple[dict[Section, str], list[_RawLink]]:
-    for element in navigation:
-        element.tag = menu_tag
-    first, *parts = str(_flatten()(root)).split(_LINK)
+def read_content(root: etree._Element) -> tuple[dict[Section, str], list[_RawLink]]:
+    """Leaves the tree with its navigation marked, and with any text that only its scripts had."""
+    tags = {element: element.tag for element in menus(root)}
+    for element in tags:
+        element.tag = MENU
+    sections, links = read_body(root)
+    if (length := len(sections[Section.BODY])) >= SPARSE:
+        return sections, links
+    for element, tag in tags.items():
+        element.tag = tag
+    # An empty page has an unclosed <nav>, or a wrapper that is called "menu".
+    freed = holding_the_text([*tags], length)
+    if length < STUB and not freed and (markup := embedded_text(root)):
+        root.append(added := parse(markup))
+        freed = [added]
+    freed = freed or ([] if length else [*tags])
+    for element in tags:
+        element.tag = MENU
+    for element in freed:
+        element.tag = "div"
+    return read_body(root) if freed else (sections, links)
+
+
+def read_body(root: etree._Element) -> tuple[dict[Section, str], list[_RawLink]]:
+    first, *parts = str(_flatten()(root)).replace(SOFT_HYPHEN, "").split(_LINK)
     cells = [found for part in parts if len(found := part.split(_FIELD, 4)) == 5]
     # Menu links leave nothing in the text. The others keep their marks, to show where they stand.
     pieces = [text.partition(_LINK_END)[2] if kind == "menu" else _LINK + text for kind, *_, text in cells]
@@ -149,4 +175,4 @@ def _lines(text: str) -> str:
 
 
 def _tidy(text: str) -> str:
-    return " ".join(text.split())
+    return " ".join(text.replace(SOFT_HYPHEN, "").split())

@@ -15,6 +15,7 @@ REPEATS = 2  # of them that must hold a block before it counts as the host's and
 MAX_BLOCKS = 2_000  # remembered from one page: its start and end, where templates are
 MAX_TEMPLATE = 3_000  # blocks known for one host
 
+_IN_TITLE = "\n"  # before a part of a title, which is thus never taken for a block of text
 _OWN = (Section.TITLE, Section.H1)
 _STRIPPED = tuple(section for section in EXTRACTED if section is not Section.TITLE)
 _TITLE_BREAK = re.compile(r"\s+[-–—·•»«>/~:]+\s+|:+\s+|\s*[|｜]\s*|_(?=[^\x00-\x7f])")
@@ -31,7 +32,8 @@ class Template:
         """Look at one more page, and return the blocks that it newly shows to be repeated."""
         if len(self.blocks) >= MAX_TEMPLATE:
             return set()
-        self._recent.append(hashed(blocks_of(page)))
+        names = (_IN_TITLE + part for part in title_parts(page.sections[Section.TITLE]))
+        self._recent.append(hashed([*blocks_of(page), *names]))
         # A table of contents repeats a page's heading, which stays that page's own.
         own = hashed(line for section in _OWN for line in page.sections[section].split("\n"))
         new = repeated(self._recent, REPEATS + 1).difference(self.blocks, own.tolist())
@@ -49,6 +51,16 @@ def blocks_of(page: Page) -> list[str]:
 def title_parts(title: str) -> list[str]:
     """A site's name is usually one of them."""
     return _TITLE_BREAK.split(title)
+
+
+def title_spans(title: str) -> list[slice]:
+    edges = [0, *(at for found in _TITLE_BREAK.finditer(title) for at in found.span()), len(title)]
+    return list(map(slice, edges[::2], edges[1::2]))
+
+
+def is_site_name(text: str, boilerplate: Set[int]) -> bool:
+    """Whether a host repeats this in its titles."""
+    return not own_blocks([_IN_TITLE + text], boilerplate)
 
 
 def hashed(blocks: Iterable[str]) -> Ids:

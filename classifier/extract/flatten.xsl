@@ -9,7 +9,7 @@
   <xsl:output method="text" encoding="utf-8"/>
 
   <xsl:template match="title|script|style|template|svg|math|select|textarea|button|object|audio|video|canvas
-                       |noembed|noframes|datalist"/>
+                       |noembed|noframes|datalist|rt|rp"/>
 
   <xsl:template match="address|article|aside|blockquote|body|br|caption|center|dd|details|dialog|div|dl|dt
                        |fieldset|figcaption|figure|footer|form|header|hr|legend|li|main|nav|ol|p|pre|section
@@ -20,8 +20,11 @@
   <xsl:template match="b|strong|em|i|dfn">&#xFDD5;<xsl:apply-templates/>&#xFDD6;</xsl:template>
 
   <xsl:template match="a">
-    <xsl:text>&#xFDD7;text&#xFDD8;</xsl:text>
-    <xsl:call-template name="link"/>
+    <!-- The mark that links a heading to itself is no text. -->
+    <xsl:if test="not(starts-with(@href, '#')) or translate(normalize-space(), '¶#§🔗&#x200B;', '')">
+      <xsl:text>&#xFDD7;text&#xFDD8;</xsl:text>
+      <xsl:call-template name="link"/>
+    </xsl:if>
   </xsl:template>
 
   <xsl:template match="frame">&#xFDD7;frame&#xFDD8;<xsl:value-of select="@src"/>&#xFDD8;&#xFDD8;&#xFDD8;&#xFDD9;</xsl:template>

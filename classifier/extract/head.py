@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Mapping
 from contextlib import suppress
 from html import escape
 from typing import NamedTuple
@@ -37,6 +38,7 @@ class Head(NamedTuple):
     next: str
     feed: str  # the first, which is usually the whole site's
     has_password_field: bool
+    meta: Mapping[str, str]  # the first of each name, in lower case
 
 
 def read_head(root: etree._Element, agent: str) -> Head:
@@ -57,6 +59,7 @@ def read_head(root: etree._Element, agent: str) -> Head:
         next=linked.get("next", ""),
         feed=linked.get("feed", ""),
         has_password_field=page.xpath(_PASSWORD).get() == "1",
+        meta=first,
     )
 
 

@@ -1,16 +1,16 @@
-"""Pages that no directory should list, whatever their topic, and a description for those that it should."""
+"""Pages that no directory should list, whatever their topic."""
 
 import re
 
 from classifier.extract import Document
-from classifier.page import Page, Section, first_sentence
+from classifier.page import Section
 
 ERROR_PAGE, PARKED, LOGIN, NO_TEXT = "error page", "parked domain", "login wall", "no text"
 CHALLENGE, CONSENT, NEEDS_SCRIPTS = "bot challenge", "consent page", "needs JavaScript"
 WALLS = CHALLENGE, CONSENT, NEEDS_SCRIPTS  # a person gets past these, to the page itself
 
 NOTICE_LENGTH = 700  # characters; an article about 404s or domain sales is longer than a notice
-DESCRIPTION_LENGTH = 240
+STORY = 100  # and of sentences, which a page that only asks for a login does not have
 
 _MISSING = re.compile(
     r"^\W*(?:error\W*)?404\b(?!\s*[a-z]{2}\b)|\b404\W*(?:error|page|not)|(?:^|page |file |\W\s)not found\b"
@@ -32,6 +32,7 @@ _SIGN_IN = re.compile(
     r"(?:log|sign) ?in (?:is )?(?:required|to (?:continue|view|read|see|access))|must be (?:logged|signed) in"
 )
 _ASKS_LOGIN = re.compile(r"\b(?:log|sign)[ -]?(?:in|on)\b")
+_OF_LOGIN = re.compile(rf"{_ASKS_LOGIN.pattern}|(?:logg|sign)ed in|password|user ?name|account")
 _WALLS = {
     CHALLENGE: re.compile(
         r"^(?:just a moment|attention required|one more step|client challenge|human verification)\W*(?:$|\|)"
@@ -75,12 +76,13 @@ def junk_reason(document: Document) -> str | None:
         return ERROR_PAGE
     if _FOR_SALE.search(text):
         return PARKED
-    is_bare = is_short and not sections[Section.FIRST_PARAGRAPH]
-    if document.has_password_field and (is_bare or _ASKS_LOGIN.search(head)):
+    if document.has_password_field and _ASKS_LOGIN.search(sections[Section.TITLE].lower()):
         return LOGIN
-    return (
-        LOGIN if _SIGN_IN.search(text if document.has_password_field or len(body) < 300 else head) else None
-    )
+    own = (line for line in body.lower().split("\n") if len(line) >= STORY / 3 and not _OF_LOGIN.search(line))
+    if sum(map(len, own)) >= (STORY if _SIGN_IN.search(text) else STORY / 2):
+        return LOGIN if _SIGN_IN.search(sections[Section.TITLE].lower()) else None
+    is_asked = _SIGN_IN.search(text if len(body) < 300 else head)
+    return LOGIN if is_asked or (document.has_password_field and is_short) else None
 
 
 def _wall(head: str, body: str) -> str | None:
@@ -91,27 +93,3 @@ def _wall(head: str, body: str) -> str | None:
         if (share >= WALL_SHARE and len(body) <= NOTICE_LENGTH) or (is_titled and wall != NEEDS_SCRIPTS):
             return wall
     return None
-
-
-def describe(page: Page) -> str:
-    """A sentence or two for the directory: the page's own description, or the start of its prose."""
-    own = page.sections[Section.DESCRIPTION]
-    if len(own) < 40 or own == page.title:
-        lines = page.sections[Section.BODY].split("\n", 200)[:200]
-        labels = {page.title, *page.sections[Section.ANCHORS].split("\n")}
-        labels.update(page.sections[Section.H1].split("\n"), page.sections[Section.HEADINGS].split("\n"))
-        lines = [line for line in lines if line not in labels]
-        prose = [line for line in lines if len(line) >= 60 and first_sentence(line + " ") != line + " "]
-        own = prose[0] if prose else own or max(lines, key=len, default="")
-    return _shorten(own)
-
-
-def _shorten(text: str) -> str:
-    if len(text) <= DESCRIPTION_LENGTH:
-        return text
-    kept = ""
-    while len(kept) + len(sentence := first_sentence(text[len(kept) :])) <= DESCRIPTION_LENGTH:
-        kept += sentence
-    if len(kept) >= DESCRIPTION_LENGTH / 3:
-        return kept
-    return text[:DESCRIPTION_LENGTH].rsplit(" ", 1)[0].rstrip(",;:") + "…"

@@ -7,6 +7,7 @@ and most of its text stands under such headlines.
 import re
 from dataclasses import dataclass
 
+from classifier.extract.titles import letters
 from classifier.page import Link, Page, Place, Section
 
 LISTING = "index page"
@@ -26,7 +27,6 @@ _ARCHIVE_URL = re.compile(
     r"|/page/\d+|[?&](?:paged|tag|cat|author)=|/(?:19|20)\d\d(?:/\d\d?){0,2}/?$"
 )
 _FRONT_PAGE = re.compile(r"[^/]*//[^/]*/(?:[a-z]{2}(?:-[a-z]{2})?/)?(?:index\.[a-z]+)?", re.IGNORECASE)
-_NOT_LETTERS = re.compile(r"\W+")
 
 
 @dataclass(slots=True)
@@ -96,7 +96,7 @@ def _is_mostly_links(page: Page) -> bool:
 def _outline(page: Page, *, has_whole_posts: bool) -> _Outline:
     anchors = {link.anchor for link in _onward_links(page)}
     labels = "\n".join(anchors)  # "Continue reading Barn owls" also makes a headline of its heading
-    headings, title = _headings(page), _letters(page.sections[Section.TITLE])
+    headings, title = _headings(page), letters(page.sections[Section.TITLE])
     found, room = _Outline(), 0.0
     for line in page.sections[Section.BODY].split("\n"):
         is_heading = line in headings
@@ -128,9 +128,9 @@ def _outline(page: Page, *, has_whole_posts: bool) -> _Outline:
 
 def _is_titled(heading: str, title: str, is_link: bool) -> bool:
     """Whether the title repeats a heading. A post may be called like the tag that it stands under."""
-    letters = _letters(heading)
-    is_telling = not is_link or len(heading) >= HEADLINE or 2 * len(letters) > len(title)
-    return bool(letters) and letters in title and is_telling
+    its = letters(heading)
+    is_telling = not is_link or len(heading) >= HEADLINE or 2 * len(its) > len(title)
+    return bool(its) and its in title and is_telling
 
 
 def _onward_links(page: Page, *, in_menus: bool = False) -> list[Link]:
@@ -147,7 +147,3 @@ def _onward_links(page: Page, *, in_menus: bool = False) -> list[Link]:
 
 def _headings(page: Page) -> set[str]:
     return {*page.sections[Section.H1].split("\n"), *page.sections[Section.HEADINGS].split("\n")}
-
-
-def _letters(text: str) -> str:
-    return _NOT_LETTERS.sub("", text).casefold()

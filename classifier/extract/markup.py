@@ -72,3 +72,12 @@ def _final_depth(element: etree._Element) -> int:
     while len(element):
         element, depth = element[-1], depth + 1
     return depth
+
+
+def empty(element: etree._Element) -> None:
+    """Take away all that it holds, and leave the text that follows it."""
+    element.clear(keep_tail=True)  # type: ignore[call-arg]
+
+
+def text_of(element: etree._Element) -> str:
+    return "".join(map(str, element.itertext()))

@@ -4,7 +4,13 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+from lxml.etree import XPath
 from lxml.etree import _Element as Element
+
+MENU = "webgrove-menu"  # the tag that they are given
+
+# All in characters.
+SENTENCE, ARTICLE, NOTICE = 30, 150, 300
 
 _TAGS = ("nav", "aside", "footer", "menu")
 _CONTAINERS = ("div", "ul", "ol", "section", "table")
@@ -13,6 +19,9 @@ _NAME = re.compile(
     r"(?<![a-z])(?:nav|navbar|navigation|navheader|navfooter|menu|footer|sidebar|breadcrumbs?"
     r"|cookies?(?=[-_ ]?(?:banner|bar|consent|notice|law|popup))|consent|gdpr)(?![a-z])"
 )
+_NEVER = re.compile(r"^(?:nav|footer|form) |cookie|consent|gdpr|dialog|footer|contentinfo")
+_TEXTS = XPath(".//text()[not(parent::a or parent::script or parent::style)]", smart_strings=False)
+_HIDDEN = XPath("(.//@hidden | .//@style[contains(translate(., ' ', ''), 'display:none')])/..")
 
 
 def menus(root: Element) -> list[Element]:
@@ -23,7 +32,25 @@ def menus(root: Element) -> list[Element]:
     # Most say "turn scripts on", but some forums keep their whole text there.
     tagged += [it for it in root.iter("noscript") if next(it.iter("article", "h1", "h2"), None) is None]
     named = [it for it in root.iter(*_CONTAINERS) if _is_named(it) and it not in around_article]
-    return [it for it in tagged + named if it not in around_main and it not in around_story]
+    return [it for it in tagged + named + _boxes(root) if it not in around_main and it not in around_story]
+
+
+def holding_the_text(navigation: list[Element], rest: int) -> list[Element]:
+    """Those that hold the article after all, if the rest of the page has only so many characters."""
+    candidates = (it for it in navigation if not _NEVER.search(f"{it.tag} {it.values()}".lower()))
+    return [it for it in candidates if _prose_length(it) >= max(ARTICLE, 2 * rest)]
+
+
+def _prose_length(element: Element) -> int:
+    texts: list[str] = _TEXTS(element)  # type: ignore[assignment]
+    return sum(length for text in texts if (length := len(text.strip())) >= SENTENCE)
+
+
+def _boxes(root: Element) -> list[Element]:
+    """Login forms, and notices that are hidden until they apply. Tabs and answers that unfold are longer."""
+    forms = [it for it in root.iter("form") if it.find(".//input[@type='password']") is not None]
+    hidden: list[Element] = _HIDDEN(root)  # type: ignore[assignment]
+    return forms + [it for it in hidden if sum(map(len, it.itertext())) <= NOTICE]
 
 
 def _is_banner(header: Element) -> bool:

@@ -135,6 +135,12 @@ class Directory:
             edits.keep_category(db, id := _find(db, category))
             return _path(db, id)
 
+    def set_title(self, title: str, category: str = "") -> None:
+        """Name the directory, or the site that one branch of it is published as."""
+        with self._editing() as db:
+            branch = _find(db, category) if category else ROOT
+            state.TITLES.set(db, state.TITLES.get(db) | {str(branch): " ".join(title.split())})
+
     def file(self, page: str | int, category: str | int | None) -> str | None:
         """File a fetched page, by URL or id, or with None call it off topic. It becomes an example.
 

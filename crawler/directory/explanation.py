@@ -16,7 +16,7 @@ from crawler.store.models import load_model
 from crawler.store.pages import load_pages
 from crawler.store.provenance import Outcome, Trace, load_outcome, load_trace, trace_with_key
 from crawler.store.state import HOSTS, min_relevance
-from crawler.urls import host_of, typed_url, url_key
+from crawler.urls import host_of, spellings, typed_url, url_key
 
 logger = logging.getLogger(__name__)
 
@@ -52,7 +52,8 @@ class Explanation:
 def explain(db: Database, typed: str, get_model: Callable[[], Model | None]) -> Explanation:
     """Explain a URL, or what it redirects to. The model is asked for only if there is a page."""
     url = typed_url(typed)
-    asked = trace_with_key(db, url_key(url)) or trace_with_key(db, url_key(url.replace("https:", "http:", 1)))
+    known = filter(None, (trace_with_key(db, url_key(it)) for it in spellings(url.removeprefix("https://"))))
+    asked = max(known, key=lambda it: it.state == "done", default=None)
     if asked is None:
         return Explanation(url, "unknown", _why_unknown(db, url))
     traces = _follow(db, asked, lambda trace: trace.parent_id if not trace.is_seed else None)[::-1]

@@ -1,20 +1,25 @@
 """The part of a directory that is shown or exported, and the order of its entries."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from heapq import nlargest
 from itertools import count
 from typing import NamedTuple
 
+from classifier.features.accents import fold
 from classifier.tree import ROOT
 from crawler.store import entries as store
 from crawler.store.categories import load_tree
 from crawler.store.database import Database
-from crawler.store.entries import Entry
+from crawler.store.entries import Entry, Least
+from crawler.store.state import TITLES
 
 DEFAULT_TITLE = "Web directory"
 PER_SITE = 3  # entries that a site gets before every other has had its turn: more is deeper, fewer is wider
 STRETCH = 10_000  # entries among which hosts take turns: more mixes a huge category better, but slower
+
+_LEADING_MARKS = re.compile(r"^[\W_]+")
 
 
 class Branch(NamedTuple):
@@ -33,19 +38,21 @@ class Listing:
         *,
         branch: str = "",
         min_confidence: float = 0,
+        min_relevance: float = 0,
         title: str = "",
         keep_empty: bool = True,
     ) -> None:
         self.keep_empty = keep_empty
         self.db = db
-        self.min_confidence = min_confidence
+        self.least = Least(min_confidence, min_relevance)
         self.tree = load_tree(db)
         self.branch = self.tree.find(branch) if branch else ROOT
         tops = self.tree.children(ROOT)
         # A front page that offers one choice wastes a click.
         self.front = tops[0] if self.branch == ROOT and len(tops) == 1 else self.branch
+        title = title or TITLES.get(db).get(str(self.branch), "")
         self.title = title or (self.tree[self.front].name if self.front else DEFAULT_TITLE)
-        self.counts = Counter(store.entry_counts(db, min_confidence))  # directly in each category
+        self.counts = Counter(store.entry_counts(db, self.least))  # directly in each category
         self.totals = self.counts.copy()  # there and below
         for category in reversed(list(self.tree)):
             self.totals[category.parent] += self.totals[category.id]
@@ -76,7 +83,7 @@ class Listing:
             yield from self.categories(child)
 
     def best(self, category: int, limit: int = -1) -> Iterator[Entry]:
-        return store.best_entries(self.db, category, self.min_confidence, limit)
+        return store.best_entries(self.db, category, self.least, limit)
 
     def entries(self) -> Iterator[Entry]:
         """Every entry, without holding them in memory."""
@@ -90,9 +97,16 @@ class Listing:
             for id in self.categories()
         ]
 
+    def ordered(self, category: int, order: str) -> list[int]:
+        """A category's ids by "title" or by "date"."""
+        if order == "date":
+            return store.newest_ids(self.db, category, self.least)
+        titles = store.titles(self.db, category, self.least)
+        return sorted(titles, key=lambda id: _LEADING_MARKS.sub("", fold(titles[id])))
+
     def varied(self, category: int, stretch: int = 0) -> list[int]:
         """One stretch of a category's ids: best first, but hosts take turns so that none fills a page."""
-        hosts = store.best_hosts(self.db, category, self.min_confidence, STRETCH, stretch * STRETCH)
+        hosts = store.best_hosts(self.db, category, self.least, STRETCH, stretch * STRETCH)
         seen: defaultdict[str, Iterator[int]] = defaultdict(count)
         turns: defaultdict[int, list[int]] = defaultdict(list)
         for id, host in hosts.items():

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from classifier.errors import WebgroveError
 from classifier.extract.boilerplate import without_blocks
 from classifier.extract.junk import NO_TEXT, WALLS
+from classifier.extract.summary import wording_of
 from classifier.page import EXTRACTED, Page
 from classifier.relevance import MIN_SCORE
 from classifier.relevance.links import LinkModel
@@ -24,6 +25,7 @@ from crawler.models.trainer import Trainer
 from crawler.store import revisits as store
 from crawler.store.categories import load_tree
 from crawler.store.frontier import last_id
+from crawler.store.markup import save_markup
 from crawler.store.pages import file_pages, load_pages, repeated_blocks
 from crawler.store.provenance import load_outcome
 from crawler.store.revisits import Due
@@ -122,8 +124,9 @@ class _Examiner:
         elif visit.page is None or visit.excluded:
             yield self._fail(due, visit.excluded or visit.reason or "no page")
         else:
-            page = without_blocks(visit.page, repeated_blocks(self._db, host_of(due.url)))
-            yield from self._compare(due, replace(visit, page=page), page, models)
+            page = without_blocks(visit.page, template := repeated_blocks(self._db, host_of(due.url)))
+            own = replace(visit, page=page, wording=wording_of(page, visit.byline, template))
+            yield from self._compare(due, own, page, models)
 
     def _compare(self, due: Due, visit: Visit, page: Page, models: Models) -> Iterator[Finding]:
         before = load_pages(self._db, [due.id])[due.id]
@@ -135,8 +138,10 @@ class _Examiner:
         details = [f"now at {page.url}"] if has_moved else []
         store.note_alive(self._db, due.id)
         store.note_validators(self._db, due.id, visit.etag, visit.last_modified)
-        if has_changed:
+        if has_changed or not due.has_markup:
             save_text(self._db, due.id, visit)
+            save_markup(self._db, due.id, visit.html)
+        if has_changed:
             file_pages(self._db, [(due.id, models.classify([page])[0])])
         outcome = load_outcome(self._db, due.id)
         category = outcome and outcome.category_id
@@ -167,9 +172,11 @@ class _Examiner:
 
 
 def _conditions(page: Due) -> dict[str, str]:
-    """A retired page must show all of itself to come back."""
+    """A retired page must show all of itself to come back, and so must one whose markup was not kept."""
     validators = {"If-None-Match": page.etag, "If-Modified-Since": page.last_modified}
-    return {name: value for name, value in validators.items() if value and not page.excluded}
+    return {
+        name: value for name, value in validators.items() if value and not page.excluded and page.has_markup
+    }
 
 
 def _tells_nothing(visit: Visit) -> bool:

@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from classifier.extract.junk import describe
 from classifier.relevance.questions import Quality, choose_questions, expected_quality
 from crawler.directory.edits import file_page
 from crawler.models.reclassify import reclassify
 from crawler.models.trainer import SAMPLE, Trainer
-from crawler.store.pages import sample_ids
+from crawler.store.pages import load_wordings, sample_ids
 from crawler.store.review import judged_relevances, nearest_to_even
 
 DOUBTFUL = 200  # pages that are considered beside the sample, since a large crawl's sample holds few such
@@ -42,12 +41,12 @@ class Review:
         asked = [pages[id] for id in chosen]
         relevances = models.topic.relevances(asked)
         decisions, probabilities = models.place(asked), models.model.probabilities(asked)
+        wordings = load_wordings(db, chosen)
         return [
             Question(
                 id,
                 page.url,
-                page.title or page.url,
-                describe(page),
+                *wordings[id][:2],
                 relevance,
                 relevance >= models.min_relevance,
                 self._choices(decision.category, (-shares).argsort()[:CHOICES].tolist()),

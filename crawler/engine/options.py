@@ -80,6 +80,11 @@ PARAMETERS: list[click.Parameter] = [
     click.Option(["--weights"], help="Section weights, such as title=6,body=1."),
     click.Option(["--growth"], type=Number(0), default=1.0, help="How eagerly categories grow; 0 is never."),
     click.Option(["--contact"], help="A URL or address for the user agent. Remembered."),
+    click.Option(
+        ["--warc"],
+        type=click.Path(dir_okay=False, path_type=Path),
+        help="Also add every response to this WARC file.",
+    ),
     click.Option(["--proxy"], help=PROXY_HELP),
     click.Option(["--redis"], help="The URL of the server that workers share."),
     click.Option(["--worker"], help="This worker's place among them, such as 2/8."),
@@ -106,6 +111,7 @@ class Options:
     weights: str | None
     growth: float
     contact: str | None
+    warc: Path | None
     proxy: str | None
     redis: str | None
     worker: str | None

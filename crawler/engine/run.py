@@ -4,13 +4,14 @@ import math
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from threading import Thread
 from typing import Any, Self, TypeVar
 
 from classifier.errors import InputError
 from classifier.relevance.links import LinkModel
+from crawler.engine.archive import Archive, open_archive
 from crawler.engine.duplicates import Deduplicator
 from crawler.engine.options import Options
 from crawler.engine.seeding import add_seeds, expand_seed
@@ -49,6 +50,7 @@ class Run:
         self.db, self.options = db, options
         self.pages = self.judged = self.listed = 0  # in this run
         self.refit: Refit | None = None  # the latest
+        self.archive: Archive | None = None
         self._deadline = clock() + (math.inf if options.max_time is None else options.max_time)
         self._clock, start = clock, Start(options)
         with transaction(db):
@@ -82,8 +84,14 @@ class Run:
             wanted = "pages to start from" if options.topic else "example URLs"
             raise InputError(f"Give some seeds: {wanted}, or a file of them.")
         cls.check(options)
-        with open_database(options.db, create=True, exclusive=True) as db:
+        if options.warc and options.warc.resolve() == options.db.resolve():
+            raise InputError("warc and db name the same file. Give each its own.")
+        with (
+            open_archive(options.warc) if options.warc else nullcontext() as archive,
+            open_database(options.db, create=True, exclusive=True) as db,
+        ):
             run = cls(db, options, seeds)
+            run.archive = archive
             try:
                 yield run
             finally:

@@ -2,37 +2,51 @@
 
 import json
 from collections.abc import Iterator
-from itertools import islice
+from functools import lru_cache, partial
+from hashlib import sha256
 
-from classifier.page import Page, Section
+from classifier.extract.article import Article, read_article, stored_article
+from classifier.extract.boilerplate import without_blocks
+from classifier.page import Page
+from classifier.relevance.languages import language_of
 from crawler.directory.listing import Listing
-from crawler.store.entries import Entry
-from crawler.store.pages import BATCH, load_pages
+from crawler.messages import with_progress
+from crawler.store.markup import load_markup
+from crawler.store.pages import page_as_stored, repeated_blocks
 
 # JSON allows these inside a string, but many readers end a line at them.
 _LINE_BREAKS = "\x85\u2028\u2029"
 
 
 def write(listing: Listing) -> Iterator[str]:
-    for entry, page in _with_pages(listing):
+    db = listing.db
+    template = lru_cache(1_000)(partial(repeated_blocks, db))
+    for entry in with_progress(listing.entries(), "Pages exported"):
+        blocks = template(entry.host)
+        page = without_blocks(page_as_stored(db, entry.id), blocks)
+        article = _article(page, load_markup(db, entry.id), blocks)
         row = {
             "url": entry.url,
             "title": entry.title,
             "description": entry.description,
             "host": entry.host,
+            "site_name": entry.site_name or None,
+            "author": entry.author or None,
+            "published": entry.published,
+            "language": language_of(page),
             "category": entry.category,
             "categories": [entry.category],
             "confidence": round(entry.confidence, 4),
             "relevance": round(entry.relevance, 4),
             "fetched_at": entry.fetched_at,
-            "text": page.sections[Section.BODY].replace("\n", "\n\n"),
+            "listed_at": entry.listed_at,
+            "sha256": sha256(article.text.encode()).hexdigest(),
+            **article._asdict(),
         }
         line = json.dumps(row, ensure_ascii=False)
         yield (json.dumps(row) if any(mark in line for mark in _LINE_BREAKS) else line) + "\n"
 
 
-def _with_pages(listing: Listing) -> Iterator[tuple[Entry, Page]]:
-    entries = listing.entries()
-    while batch := list(islice(entries, BATCH)):
-        pages = load_pages(listing.db, (entry.id for entry in batch))
-        yield from ((entry, pages[entry.id]) for entry in batch)
+def _article(page: Page, html: str | None, boilerplate: set[int]) -> Article:
+    article = read_article(html, boilerplate) if html else None
+    return article if article and article.text else stored_article(page)

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from secrets import token_hex
 
+from classifier.features.accents import fold
 from crawler.directory.listing import Listing
-from crawler.exports.site_search import fold, search_files
+from crawler.exports.site_search import search_files
 from crawler.store.entries import Entry
-from crawler.web.browsing import category_pages
+from crawler.web.browsing import ORDERS, category_pages
 from crawler.web.rendering import STATIC, render
 
 ASSETS = ("style.css", "grove.svg", "search.js")
@@ -27,8 +28,8 @@ class Files:
     def asset(self, name: str) -> str:
         return f"{self._up}assets/{name}"
 
-    def category(self, id: int, page: int = 1) -> str:
-        ending = ".html" if page == 1 else f".{page}.html"
+    def category(self, id: int, page: int = 1, order: str = "") -> str:
+        ending = (order and f".{order}") + (".html" if page == 1 else f".{page}.html")
         if id == self._listing.front:
             return f"{self._up}index{ending}"
         # The id keeps names apart on any file system, and an address good when its category moves.
@@ -41,8 +42,9 @@ def write(listing: Listing) -> Iterator[tuple[str, str]]:
     for name in ASSETS:
         yield top.asset(name), (STATIC / name).read_text(encoding="utf-8")
     yield from search_files(listing, top.category)
-    blank = Entry(0, "https://", "", " ", "", next(listing.categories(), 0), "", 0, 0, "")
+    blank = Entry(0, "https://", "", " ", "", next(listing.categories(), 0), "", 0, 0, "", published=" ")
     yield top.search, render("search.html", listing=listing, to=top, blank=blank, edition=token_hex(4))
     for id in dict.fromkeys([listing.front, *listing.categories()]):
-        pages = category_pages(listing, top if id == listing.front else below, id)
-        yield from ((top.category(id, number), page) for number, page in enumerate(pages, start=1))
+        for order in ORDERS if listing.counts[id] > 1 else [""]:
+            pages = category_pages(listing, top if id == listing.front else below, id, order=order)
+            yield from ((top.category(id, number, order), page) for number, page in enumerate(pages, start=1))

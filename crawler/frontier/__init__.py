@@ -65,7 +65,7 @@ class Frontier(Queue):
 
     def follow_sitemap(self, visit: Visit) -> list[Candidate]:
         """Record and score the links of a sitemap or feed, and return those that no page has vouched for."""
-        return self._steering.follow_sitemap(visit)
+        return self._steering.sitemaps.follow(visit)
 
     def refocus(self, focus: Focus) -> None:
         """Score links by this from now on, and bring the best waiting ones into line with it."""

@@ -12,6 +12,7 @@ from classifier.relevance.evidence import (
     HUB_PRIOR,
     HUB_RATE,
     SEQUEL,
+    SOURCES,
     TRIED_BESIDE,
     combined,
 )
@@ -56,7 +57,7 @@ class Siblings:
             keys = [key for key, link in links.items() if (link.place is Place.NAVIGATION) == in_menu]
             self._add_list(keys, candidates, is_article, new, None if in_menu else hub)
         hub.told = hub.rate
-        new_items = sum(not it.evidence for it in compress(candidates, is_article & is_item))
+        new_items = int((is_article & is_item & (unpack(candidates)[:, SOURCES] == 0)).sum())
         new[is_item, HUB_PRIOR], new[is_item, HUB_RATE], new[is_item, BEST] = prior, hub.rate, hub.rate
         new[is_sequel, SEQUEL] += min(new_items, MOST_ITEMS)
         return new_items
@@ -84,7 +85,7 @@ class Siblings:
     def _expected(self, hub: Candidate, relevance: float) -> tuple[float, float]:
         """The hit rate that was expected of a hub's first page, and of this one."""
         own = unpack([hub])
-        if not hub.evidence or hub.is_sitemap:
+        if not hub.evidence:
             return (START_RATE + relevance / 2,) * 2
         if own[0, SEQUEL]:
             return float(own[0, HUB_PRIOR]), float(own[0, HUB_RATE])

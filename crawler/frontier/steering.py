@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from cachetools import FIFOCache
 
-from classifier.extract import MAX_LINKS
 from classifier.extract.hubs import hub_links
 from classifier.extract.listings import LISTING
 from classifier.page import Link
@@ -51,10 +50,8 @@ class Steering:
         self._yields = Yields((url, relevance, why == LISTING) for _, url, relevance, why in outcomes)
         self.scorer = LinkScorer(ledger, intake, hosts, self._yields, link_model)
         lists = Lists((key, relevance) for key, _, relevance, why in outcomes if why != LISTING)
-        self._siblings, self._sitemaps = (
-            Siblings(ledger, self.scorer, lists),
-            Sitemaps(intake, robots, self.scorer),
-        )
+        self._siblings = Siblings(ledger, self.scorer, lists)
+        self.sitemaps = Sitemaps(intake, robots, self._yields, self.scorer)
         self._opinions: FIFOCache[int, float] = FIFOCache(REMEMBERED)  # of articles, as their links were told
         self._held: list[_Held] = []
         self._sizes = Counter(entry_counts(ledger.db))
@@ -70,22 +67,6 @@ class Steering:
             self._intake.rate(candidates, [max(it.score, UNJUDGED) for it in candidates], prune=False)
             if len(self._held) < HELD:
                 self._held.append(_Held(visit, links))
-        return candidates
-
-    def follow_sitemap(self, visit: Visit) -> list[Candidate]:
-        """Score what is new in a sitemap or feed. A page's link says more, so the others stay as they are."""
-        source, scorer = visit.candidate, self.scorer
-        if visit.is_index:
-            return self._sitemaps.add(source, [link.url for link in visit.listing])
-        links = by_key(visit.listing[:MAX_LINKS])
-        candidates = [it for it in self._intake.add_links(source, links) if not it.evidence]
-        links, new_items = {it.key: links[it.key] for it in candidates}, 0
-        if candidates:
-            rate = float(scorer.outlook([source], unpack([source])).host_rate[0])
-            new = gather([*links.values()], Source(0, rate / 2, trail=1, is_hub=True), scorer.profile)
-            new_items = self._siblings.add_hub(source, 0, links, candidates, new)
-            scorer.add(source, candidates, [*links.values()], new)
-        self._yields.note_hub(visit.url, True, new_items)
         return candidates
 
     def note_outcome(self, visit: Visit) -> None:
@@ -180,4 +161,4 @@ class Steering:
         if self.focus and not is_site_wide:
             self._siblings.note(source.key, worth)
         if is_hit:
-            self._sitemaps.note_hit(visit)
+            self.sitemaps.note_hit(visit)

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from classifier.documents import MAX_SIZE
 from classifier.errors import InputError, LimitError
-from classifier.extract import MAX_TITLE, read_html
+from classifier.extract import read_html
+from classifier.extract.titles import MAX_TITLE
 from classifier.page import Page
 from crawler.inputs.compressed import STDIN, decompressed
 from crawler.inputs.reading import Fault, Reading

@@ -1,4 +1,4 @@
-"""Rows of named columns, from CSV and TSV files as people and spreadsheets save them."""
+"""Rows of named columns, from CSV, TSV and workbooks as people and spreadsheets save them."""
 
 import csv
 import io
@@ -11,6 +11,7 @@ from typing import NamedTuple
 from w3lib.encoding import html_to_unicode
 
 from classifier.errors import InputError
+from crawler.inputs.workbooks import WORKBOOK_MARKS, workbook_as_csv
 
 HEADER_WITHIN = 20  # lines; titles and notes may stand above it
 MAX_BYTES = 200_000_000
@@ -41,6 +42,8 @@ def read_text(path: Path) -> str:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None
     if len(data) > MAX_BYTES:
         raise InputError(f"{path} is larger than {MAX_BYTES // 10**6} MB. Split it.")
+    if data.startswith(WORKBOOK_MARKS):
+        return workbook_as_csv(data, path, MAX_BYTES)
     text = html_to_unicode(None, data)[1]
     if "\0" in text:
         raise InputError(f"{path} is not a text file. In a spreadsheet, save it as CSV (UTF-8).")

@@ -107,7 +107,7 @@ def _read_body(visit: Visit, body: bytes, headers: Mapping[str, str]) -> None:
     asked = _directives(headers.get("x-robots-tag", "")) | _directives(document.robots)
     linked = _link_header(headers.get("link", ""), visit.url)
     visit.page, visit.canonical = document.page, document.canonical or linked.get("canonical")
-    visit.feed = document.feed
+    visit.feed, visit.byline, visit.html = document.feed, document.byline, document.html
     visit.excluded = junk or (NOINDEX if asked & {"noindex", "none"} else None)
     if "next" in linked:
         visit.page = replace(

@@ -1,10 +1,10 @@
 """Judging stored pages again."""
 
-from functools import partial
+from functools import cache, partial
 from itertools import islice
 
-from classifier.extract.junk import describe
 from classifier.extract.listings import is_listing
+from classifier.extract.summary import reworded
 from crawler.items import FOREIGN
 from crawler.messages import with_progress
 from crawler.models.fitted import Models
@@ -25,6 +25,7 @@ def reclassify(trainer: Trainer, until: int = 0) -> int:
 
 def _reclassify(trainer: Trainer, until: int, moved: set[int], models: Models) -> None:
     db, freed = trainer.db, False
+    template = cache(partial(store.repeated_blocks, db))
     before = store.filed_pages(db, max(until, OUTDATED.get(db)))
     waiting = with_progress(before, "Pages judged again")
     while ids := list(islice(waiting, store.BATCH)):
@@ -35,10 +36,14 @@ def _reclassify(trainer: Trainer, until: int, moved: set[int], models: Models) -
         # A host's first pages were read before its template was known.
         listings = [id for id in listed if id in filings and is_listing(store.with_links(db, id, pages[id]))]
         foreign = [id for id in listed if models.is_foreign(pages[id])]
-        descriptions = [(describe(pages[id]), id) for id in listed]
+        wordings = {
+            id: better
+            for id, old in store.load_wordings(db, listed).items()
+            if (better := reworded(pages[id], old, template(pages[id].host))) != old
+        }
         with trainer.writing(models.tree):
             store.file_pages(db, filings.items())
-            store.describe_pages(db, descriptions)
+            store.reword_pages(db, wordings)
             store.exclude(db, foreign, FOREIGN)
             freed |= bool(listings and store.mark_as_listings(db, listings))
         moved.update(

@@ -1,6 +1,6 @@
 """From a page's sections to the item's title and description, and to the weighted features that file it."""
 
-from classifier.extract.junk import describe
+from classifier.extract.summary import wording_of
 from crawler.items import PageItem
 from crawler.spiders.directory import Component
 
@@ -8,8 +8,11 @@ from crawler.spiders.directory import Component
 class SectionsPipeline(Component):
     def process_item(self, item: PageItem) -> PageItem:
         if page := item.page:
-            item.fill(url=page.url, title=page.title or page.url, description=describe(page))
+            visit = item.visit
+            template = self.run.deduplicator.template(visit.candidate.host)
+            visit.wording = wording_of(page, visit.byline, template.blocks)
+            item.fill(url=page.url, title=visit.wording.title, description=visit.wording.description)
             # Most pages are off topic, and these features cost more than all the others together.
-            if self.run.refit and item.visit.admitting and not item.visit.excluded:
+            if self.run.refit and visit.admitting and not visit.excluded:
                 (item.features,) = self.run.refit.models.model.features([page])
         return item

@@ -9,6 +9,7 @@ from scrapy.exceptions import DropItem
 from twisted.python.failure import Failure
 
 from classifier.errors import InputError
+from classifier.extract.summary import wording_of
 from crawler.items import PageItem
 from crawler.pipelines.batch import BatchPipeline
 from crawler.store.categories import existing_categories, load_tree
@@ -67,8 +68,12 @@ class StorePipeline(BatchPipeline):
             item.is_stored = True
 
     def _take_changes(self, item: PageItem) -> None:
-        visit = item.visit
-        visit.title, visit.description = str(item["title"]), str(item["description"])
-        if "category" in item.changes():
+        visit, changes = item.visit, item.changes()
+        if visit.page and (
+            worded := {it: str(changes[it]) for it in ("title", "description") if changes.get(it)}
+        ):
+            visit.wording = (visit.wording or wording_of(visit.page, visit.byline))._replace(**worded)
+            visit.is_reworded = True
+        if "category" in changes:
             category = load_tree(self.run.db).find(item["category"]) if item["category"] else None
             visit.filing, visit.is_pinned = visit.filing._replace(category=category, confidence=1), True

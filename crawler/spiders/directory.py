@@ -22,6 +22,7 @@ class DirectorySpider(FrontierSpider):
         },
         "EXTENSIONS": {
             "crawler.extensions.progress.Progress": 0,
+            "crawler.extensions.warc.WarcExtension": 0,
             "crawler.extensions.feeds.DirectoryFeedExporter": 0,
             "scrapy.extensions.feedexport.FeedExporter": None,
         },

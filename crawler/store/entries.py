@@ -9,9 +9,12 @@ from crawler.store.database import Database
 QUALITY = "confidence * ifnull(relevance, 1)"  # spelled as in the index pages_quality
 _COLUMNS = """pages.id, url, iif(title = '', url, title), description, host, category_id,
     (select path from categories where categories.id = category_id),
-    ifnull(confidence, 0), ifnull(relevance, 1), fetched_at"""
-_BEST_FIRST = f"""from pages indexed by pages_quality
-    where excluded is null and category_id = ? and ifnull(confidence, 0) >= ? order by {QUALITY} desc"""
+    ifnull(confidence, 0), ifnull(relevance, 1), fetched_at, site_name, author, published, listed_at"""
+_ENOUGH = "ifnull(confidence, 0) >= :confidence and (pinned or ifnull(relevance, 1) >= :relevance)"
+_SHOWN = (
+    f"from pages indexed by pages_quality where excluded is null and category_id = :category and {_ENOUGH}"
+)
+_BEST_FIRST = f"{_SHOWN} order by {QUALITY} desc"
 
 
 class Entry(NamedTuple):
@@ -25,27 +28,49 @@ class Entry(NamedTuple):
     confidence: float
     relevance: float
     fetched_at: str
+    site_name: str = ""
+    author: str = ""
+    published: str | None = None  # an ISO date
+    listed_at: str | None = None  # when it was first listed
 
 
-def entry_counts(db: Database, min_confidence: float = 0) -> dict[int, int]:
+class Least(NamedTuple):
+    """What an entry needs to be shown. The user's own examples are relevant enough."""
+
+    confidence: float = 0
+    relevance: float = 0
+
+
+def entry_counts(db: Database, least: Least | None = None) -> dict[int, int]:
     """How many pages are listed directly in each category. Every page asks, so it reads only an index."""
-    sql = """select id, (
-        select count(*) from pages indexed by pages_category
-        where excluded is null and category_id = categories.id and (:least = 0 or confidence >= :least)
+    index, test = ("pages_quality", _ENOUGH) if least and any(least) else ("pages_category", "true")
+    sql = f"""select id, (
+        select count(*) from pages indexed by {index}
+        where excluded is null and category_id = categories.id and {test}
     ) from categories"""
-    return {id: count for id, count in db.execute(sql, {"least": min_confidence}) if count}
+    return {id: count for id, count in db.execute(sql, (least or Least())._asdict()) if count}
 
 
-def best_entries(db: Database, category: int, min_confidence: float = 0, limit: int = -1) -> Iterator[Entry]:
+def best_entries(db: Database, category: int, least: Least, limit: int = -1) -> Iterator[Entry]:
     """The pages filed directly in a category, best first."""
-    rows = db.execute(f"select {_COLUMNS} {_BEST_FIRST} limit ?", [category, min_confidence, limit])
-    return map(Entry._make, rows)
+    values = {"category": category, "limit": limit, **least._asdict()}
+    return map(Entry._make, db.execute(f"select {_COLUMNS} {_BEST_FIRST} limit :limit", values))
 
 
-def best_hosts(db: Database, category: int, min_confidence: float, limit: int, offset: int) -> dict[int, str]:
+def best_hosts(db: Database, category: int, least: Least, limit: int, offset: int) -> dict[int, str]:
     """A run of `best_entries`, as ids with their hosts."""
-    sql = f"select id, host {_BEST_FIRST} limit ? offset ?"
-    return dict(db.execute(sql, [category, min_confidence, limit, offset]))
+    values = {"category": category, "limit": limit, "offset": offset, **least._asdict()}
+    return dict(db.execute(f"select id, host {_BEST_FIRST} limit :limit offset :offset", values))
+
+
+def titles(db: Database, category: int, least: Least) -> dict[int, str]:
+    return dict(db.execute(f"select id, title {_SHOWN}", {"category": category, **least._asdict()}))
+
+
+def newest_ids(db: Database, category: int, least: Least) -> list[int]:
+    """By the date that they give. The others follow, the latest to be listed first."""
+    sql = f"select id {_SHOWN} order by published desc, listed_at desc, id"
+    return [id for (id,) in db.execute(sql, {"category": category, **least._asdict()})]
 
 
 def load_entries(db: Database, ids: Sequence[int]) -> list[Entry]:

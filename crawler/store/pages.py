@@ -1,13 +1,13 @@
 """Fetched pages: their text, and where they are filed."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
 from classifier.extract.boilerplate import without_blocks
 from classifier.extract.listings import LISTING
-from classifier.page import EXTRACTED, Link, Page, Place
+from classifier.page import EXTRACTED, Link, Page, Place, Wording
 from crawler.items import Filing
 from crawler.store.database import Database
 
@@ -94,8 +94,15 @@ def template_sizes(db: Database, ids: Iterable[int]) -> dict[int, int]:
     return {id: sizes[host] for id, host in hosts.items()}
 
 
-def describe_pages(db: Database, descriptions: Iterable[tuple[str, int]]) -> None:
-    db.conn.executemany("update pages set description = ?1 where id = ?2 and description != ?1", descriptions)
+def load_wordings(db: Database, ids: Iterable[int]) -> dict[int, Wording]:
+    sql = "select id, title, description, site_name from pages where id in (select value from json_each(?))"
+    return {id: Wording(*rest) for id, *rest in db.execute(sql, [json.dumps(list(ids))])}
+
+
+def reword_pages(db: Database, wordings: Mapping[int, Wording]) -> None:
+    """Except where the user has chosen the words."""
+    sql = "update pages set title = ?, description = ?, site_name = ? where id = ? and not reworded"
+    db.conn.executemany(sql, ((*wording, id) for id, wording in wordings.items()))
 
 
 def filed_pages(db: Database, until: int) -> dict[int, Filed]:

@@ -18,6 +18,7 @@ class Due(NamedTuple):
     etag: str | None
     last_modified: str | None
     is_hub: bool  # not listed, and revisited only for its links
+    has_markup: bool  # or needs none
 
 
 def due_pages(db: Database, categories: Iterable[int]) -> list[Due]:
@@ -28,8 +29,8 @@ def due_pages(db: Database, categories: Iterable[int]) -> list[Due]:
             where category_id in (select value from json_each(?))
                 and (excluded is null or id in (select page_id from failures) and duplicate_of is null)
         )
-        select *, 0 from kept
-        union all select id, url, null, null, etag, last_modified, 1 from pages
+        select *, 0, id in (select page_id from markup) from kept
+        union all select id, url, null, null, etag, last_modified, 1, 1 from pages
         where id in (select parent_id from kept join frontier using (id)) and id not in (select id from kept)
             and (category_id is null or excluded is not null)""",
         [json.dumps(list(categories))],

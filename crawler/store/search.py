@@ -8,7 +8,7 @@ from crawler.store.database import Database, transaction
 MAX_CHARACTERS = 100_000  # of a body; more would find words deep in a book, and hold the write lock longer
 MAX_RANKED = 1_000  # matches that are compared, twice over; more ranks vague searches better, but slower
 
-_MATCHES = """select page_id, bm25(search, 8, 3, 1) from search
+_MATCHES = """select page_id, bm25(search, 8, 3, 1), pages.title from search
     cross join searchable on searchable.id = search.rowid cross join pages on pages.id = page_id
     where search match ? and excluded is null and category_id is not null limit ?"""
 
@@ -26,7 +26,8 @@ def unindexed_ids(db: Database) -> list[int]:
 
 
 def page_text(db: Database, page_id: int) -> Text:
-    sql = """select pages.title, printf('%s %s %s %s', pages.description, keywords, headings, host),
+    sql = """select pages.title,
+        printf('%s %s %s %s %s', pages.description, keywords, headings, host, site_name),
         substr(ifnull(body, ''), 1, ?) from pages left join sections on page_id = id where id = ?"""
     return Text(*db.execute(sql, [MAX_CHARACTERS, page_id]).fetchone())
 
@@ -42,13 +43,14 @@ def add_to_index(db: Database, pages: Mapping[int, tuple[Text, Text]]) -> None:
                     db.execute(sql, [added.lastrowid, *words])
 
 
-def matching_ids(db: Database, words: Sequence[str]) -> tuple[list[int], bool]:
-    """Listed pages that have all these words, best first, and whether there may be more than were ranked."""
-    if not words:
-        return [], False
-    query = " ".join('"{}"'.format(word.replace('"', '""')) for word in words)
-    ranks = dict(db.execute(_MATCHES, [query, MAX_RANKED]))
-    if capped := len(ranks) == MAX_RANKED:
+def matching_titles(db: Database, terms: Sequence[str]) -> tuple[dict[int, str], bool]:
+    """Listed pages that have all these terms, best first, and whether there may be more than were ranked."""
+    if not terms:
+        return {}, False
+    query = " ".join('"{}"'.format(term.replace('"', '""')) for term in terms)
+    rows = db.execute(_MATCHES, [query, MAX_RANKED]).fetchall()
+    if capped := len(rows) == MAX_RANKED:
         # The best matches may lie beyond the cut, and those have the words in their title.
-        ranks = dict(db.execute(_MATCHES, [f"title : ({query})", MAX_RANKED])) | ranks
-    return sorted(ranks, key=ranks.__getitem__), capped
+        rows += db.execute(_MATCHES, [f"title : ({query})", MAX_RANKED])
+        rows += db.execute(_MATCHES, [f"title : ^{query.split()[0]} AND title : ({query})", MAX_RANKED])
+    return {id: title for id, _, title in sorted(rows, key=lambda row: row[1])}, capped

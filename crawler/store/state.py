@@ -43,6 +43,7 @@ MIN_RELEVANCE = Stored[float | None]("min_relevance", None)
 HOSTS = Stored[list[str] | None]("hosts", None)  # an empty list means any
 INCLUDE, EXCLUDE = Stored[list[str]]("include", []), Stored[list[str]]("exclude", [])
 LANGUAGES = Stored[list[str]]("languages", [])
+TITLES = Stored[dict[str, str]]("titles", {})  # by the id of the published branch; 0 is the whole tree
 CONTACT = Stored[str | None]("contact", None)  # empty once the user has been told that there is none
 
 # How the models stand.

@@ -3,11 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from classifier.extract.junk import ERROR_PAGE, describe
+from classifier.extract.junk import ERROR_PAGE
+from classifier.extract.summary import wording_of
 from classifier.page import EXTRACTED
-from crawler.items import DUPLICATE, Visit
+from crawler.items import DUPLICATE, FOREIGN, Visit
 from crawler.store.database import Database
+from crawler.store.markup import save_markup
 
+NEAR = 0.1  # the relevance from which a page's markup is kept: less makes the file larger
 PER_BAND = 4  # pages looked at for one hash, so that a common phrase costs no more than a rare one
 
 
@@ -21,17 +24,30 @@ def add_page(db: Database, visit: Visit, duplicate_of: int | None = None) -> Non
         (*where, *visit.filing, visit.is_pinned, visit.excluded, duplicate_of),
     )
     save_text(db, visit.candidate.id, visit)
+    # Junk is never listed, and a page far from the topic seldom.
+    is_near = visit.relevance is None or visit.relevance >= NEAR or visit.filing.category
+    if visit.candidate.is_seed or (is_near and visit.excluded in (None, FOREIGN)):
+        save_markup(db, visit.candidate.id, visit.html)
 
 
 def save_text(db: Database, page_id: int, visit: Visit) -> None:
     """Write, or rewrite, what a page says."""
     page = visit.page
     assert page
-    title, description = visit.title or page.title or page.url, visit.description or describe(page)
+    wording, byline = visit.wording or wording_of(page, visit.byline), visit.byline
     db.conn.execute(
-        """update pages set title = ?, description = ?, etag = ?, last_modified = ?,
-            fetched_at = strftime('%Y-%m-%dT%H:%M:%SZ') where id = ?""",
-        (title, description, visit.etag, visit.last_modified, page_id),
+        """update pages set title = iif(reworded, title, ?), description = iif(reworded, description, ?),
+            site_name = ?, author = ?, published = nullif(?, ''), reworded = reworded or ?,
+            etag = ?, last_modified = ?, fetched_at = strftime('%Y-%m-%dT%H:%M:%SZ') where id = ?""",
+        (
+            *wording,
+            byline.author,
+            byline.published,
+            visit.is_reworded,
+            visit.etag,
+            visit.last_modified,
+            page_id,
+        ),
     )
     changes = ", ".join(f"{section} = excluded.{section}" for section in EXTRACTED)
     db.conn.execute(

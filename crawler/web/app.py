@@ -20,7 +20,7 @@ HEADERS = {
 }
 
 
-def create_app(upkeep: Upkeep, title: str = "") -> Flask:
+def create_app(upkeep: Upkeep) -> Flask:
     app = Flask(__name__)
     app.config.update(
         # A site that points its own name at this machine gets nothing.
@@ -30,7 +30,6 @@ def create_app(upkeep: Upkeep, title: str = "") -> Flask:
         SESSION_COOKIE_SAMESITE="Strict",
         FORM_TOKEN=token_urlsafe(),
         UPKEEP=upkeep,
-        TITLE=title,
     )
     app.register_blueprint(views.pages)
     app.register_blueprint(edits.forms)

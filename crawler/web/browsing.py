@@ -8,6 +8,7 @@ from crawler.store.entries import Entry, load_entries
 from crawler.web.rendering import render
 
 PAGE_SIZE = 40  # divides STRETCH
+ORDERS = {"": "Best first", "title": "By title", "date": "Newest first"}
 
 
 class Addresses(Protocol):
@@ -17,7 +18,7 @@ class Addresses(Protocol):
     search: str
 
     def asset(self, name: str) -> str: ...
-    def category(self, id: int, page: int = 1) -> str: ...
+    def category(self, id: int, page: int = 1, order: str = "") -> str: ...
 
 
 def page_count(entries: int, size: int = PAGE_SIZE) -> int:
@@ -29,15 +30,16 @@ def page_of(ids: Sequence[int], page: int, size: int) -> Sequence[int]:
 
 
 def category_pages(
-    listing: Listing, to: Addresses, category: int, first: int = 1, **context: object
+    listing: Listing, to: Addresses, category: int, first: int = 1, order: str = "", **context: object
 ) -> Iterator[str]:
     """A category's pages from this one on, each made only when it is asked for."""
-    pages, order = page_count(listing.counts[category]), None
+    pages, ids = page_count(listing.counts[category]), listing.ordered(category, order) if order else []
     for page in range(first, pages + 1):
-        stretch, start = divmod((page - 1) * PAGE_SIZE, STRETCH)
-        if order is None or start == 0:
-            order = listing.varied(category, stretch)
-        groups = by_host(load_entries(listing.db, order[start : start + PAGE_SIZE]))
+        stretch, start = (0, (page - 1) * PAGE_SIZE) if order else divmod((page - 1) * PAGE_SIZE, STRETCH)
+        if not order and (page == first or start == 0):
+            ids = listing.varied(category, stretch)
+        entries = load_entries(listing.db, ids[start : start + PAGE_SIZE])
+        groups = [[entry] for entry in entries] if order else by_host(entries)
         yield render(
             "category.html",
             listing=listing,
@@ -46,6 +48,8 @@ def category_pages(
             groups=groups,
             page=page,
             pages=pages,
+            order=order,
+            orders=ORDERS,
             **context,
         )
 

@@ -23,8 +23,11 @@ class Routes:
     def asset(self, name: str) -> str:
         return f"/static/{name}"
 
-    def category(self, id: int, page: int = 1) -> str:
-        return ("/" if id == self._front else f"/category/{id}") + (f"?page={page}" if page > 1 else "")
+    def category(self, id: int, page: int = 1, order: str = "") -> str:
+        query = urlencode(
+            {name: it for name, it in {"sort": order, "page": page}.items() if it not in ("", 1)}
+        )
+        return ("/" if id == self._front else f"/category/{id}") + (query and f"?{query}")
 
     def explanation(self, url: str) -> str:
         return f"/explain?{urlencode({'url': url})}"
@@ -40,7 +43,7 @@ def directory() -> Directory:
 
 
 def reading() -> AbstractContextManager[Listing]:
-    return directory().listing(title=current_app.config["TITLE"])
+    return directory().listing()
 
 
 def live_context() -> dict[str, object]:

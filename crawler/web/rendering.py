@@ -8,6 +8,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from crawler.messages import counted
+from crawler.store.entries import Entry
 from crawler.urls import is_web
 
 STATIC = Path(__file__).with_name("static")
@@ -23,7 +24,9 @@ def environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    templates.filters.update(number="{:,}".format, percent="{:.0%}".format, counted=counted, points=points)
+    templates.filters.update(
+        number="{:,}".format, percent="{:.0%}".format, counted=counted, points=points, source=source
+    )
     templates.tests["web"] = is_web
     return templates
 
@@ -36,6 +39,12 @@ def render_standalone(template: str, /, **context: object) -> str:
     """A page that needs no other file: it holds its own styles, and may load and run nothing."""
     stylesheet = Markup((STATIC / "style.css").read_text(encoding="utf-8"))
     return render(template, inline_stylesheet=stylesheet, **context)
+
+
+def source(entry: Entry) -> str:
+    """Where an entry is from. A site may call itself anything, so its host always shows."""
+    host = entry.host.removeprefix("www.")
+    return host if entry.site_name.lower() in ("", host, entry.host) else f"{entry.site_name[:60]} · {host}"
 
 
 def points(shares: Iterable[float]) -> str:

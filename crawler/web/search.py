@@ -1,9 +1,17 @@
-"""Full-text search for the live directory. A query is words, never syntax."""
+"""Full-text search for the live directory. A query is words, never syntax.
+
+The static site's search.js matches and ranks by the same rules.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import pairwise
 
-from classifier.features.text import is_noise, stem, words
+import regex
+
+from classifier.features.accents import fold
+from classifier.features.text import is_noise, is_unspaced, stem, words
 from crawler.directory.listing import Listing
 from crawler.store import search as store
 from crawler.store.database import Database
@@ -12,6 +20,13 @@ from crawler.store.entries import Entry
 BATCH = 25  # pages a transaction: more index faster, and make a crawl wait longer for the file
 MAX_QUERY_WORDS = 12
 PASSAGE_BEFORE, PASSAGE_LENGTH = 60, 240  # characters
+
+_WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
+_ADDRESS = re.compile(
+    r"(?:https?://|www\.|[\w.-]+\.[a-z]{2,}(?::\d+)?/|\d+(?:\.\d+){3}[:/])\S*", re.IGNORECASE
+)
+
+term_of = lru_cache(100_000)(stem)  # for a folded word
 
 
 def catch_up(db: Database) -> Iterator[int]:
@@ -24,35 +39,62 @@ def catch_up(db: Database) -> Iterator[int]:
     yield 0
 
 
+def is_address(query: str) -> bool:
+    return _ADDRESS.fullmatch(query) is not None
+
+
 def query_words(query: str) -> list[str]:
     """Function words count only where there is nothing else, and are then found in titles alone."""
-    found = list(dict.fromkeys(words(query)))
+    found = list(dict.fromkeys(words(fold(query))))
     return ([word for word in found if not is_noise(word)] or found)[:MAX_QUERY_WORDS]
 
 
+def find(db: Database, query: str) -> tuple[list[int], bool]:
+    """The ids of the matching entries, best first, and whether there may be more."""
+    wanted, whole = query_words(query), words(fold(query))
+    terms = set(map(term_of, wanted))
+
+    def closeness(title: str) -> tuple[int, int]:
+        """The very title; then titles with the words as typed, and in any form; and of those the shortest."""
+        its = words(fold(title))
+        if not terms <= set(map(term_of, its)):
+            return 3, 0
+        return 0 if its == whole else 1 if set(wanted) <= set(its) else 2, len(its)
+
+    titles, capped = store.matching_titles(db, list(map(term_of, wanted)))
+    return sorted(titles, key=lambda id: closeness(titles[id])), capped
+
+
 def matching_categories(listing: Listing, wanted: Sequence[str]) -> list[int]:
-    stems = set(map(stem, wanted))
-    return [it.id for it in listing.tree if stems and stems <= set(map(stem, words(it.name)))]
+    terms = set(map(term_of, wanted))
+    return [it.id for it in listing.tree if terms and terms <= set(map(term_of, words(fold(it.name))))]
 
 
 def passage(db: Database, entry: Entry, wanted: Sequence[str]) -> list[str]:
     """The description, or else where the text has the words, in pieces of which every second is a match."""
-    pattern = re.compile(f"({'|'.join(map(_forms, sorted(wanted, key=len, reverse=True)))})", re.IGNORECASE)
     text = entry.description
-    if not pattern.search(text) and (found := pattern.search(body := store.page_text(db, entry.id).body)):
-        text = _around(body, found.start())
-    return pattern.split(text) if text else []
+    if not any(_matches(text, wanted)):
+        body = store.page_text(db, entry.id).body
+        text = next((_around(body, start) for start, _ in _matches(body, wanted)), text)
+    edges = [0, *(at for span in _matches(text, wanted) for at in span), len(text)]
+    return [text[start:stop] for start, stop in pairwise(edges)] if text else []
+
+
+def _matches(text: str, wanted: Sequence[str]) -> Iterator[tuple[int, int]]:
+    terms = set(map(term_of, wanted))
+    unspaced = "|".join(sorted(filter(is_unspaced, wanted), key=len, reverse=True))
+    for word in _WORD.finditer(text):
+        if term_of(fold(word[0])) in terms:
+            yield word.span()
+        elif unspaced:
+            yield from (it.span() for it in re.compile(f"(?:{unspaced})+").finditer(text, *word.span()))
 
 
 def _as_words(text: store.Text) -> store.Text:
-    """SQLite cannot split scripts that have no spaces, so it is given words."""
-    about, body = (" ".join([word for word in words(part) if not is_noise(word)]) for part in text[1:])
-    return store.Text(" ".join(words(text.title)), about, body)
-
-
-def _forms(word: str) -> str:
-    """A pattern for a word and its likely inflections. Stems end in "i" where words end in "y"."""
-    return rf"\b{stem(word).removesuffix('i') or word}\w{{0,5}}\b" if word.isascii() else re.escape(word)
+    """SQLite is given terms, since it can neither split every script nor stem every language."""
+    title, *rest = (words(fold(part)) for part in text)
+    about, body = (" ".join([term_of(word) for word in part if not is_noise(word)]) for part in rest)
+    return store.Text(" ".join(map(term_of, title)), about, body)
 
 
 def _around(body: str, at: int) -> str:

@@ -1,6 +1,7 @@
 """The live server's pages. None of them changes the directory."""
 
-from flask import Blueprint, request
+from flask import Blueprint, redirect, request
+from werkzeug import Response
 
 from classifier.errors import WebgroveError
 from classifier.model import Model
@@ -11,9 +12,8 @@ from crawler.store import review as queues
 from crawler.store.categories import load_evidence
 from crawler.store.entries import Entry, load_entries
 from crawler.store.pages import load_pages
-from crawler.store.search import matching_ids
 from crawler.urls import typed_url
-from crawler.web.browsing import category_pages, page_count, page_of
+from crawler.web.browsing import ORDERS, category_pages, page_count, page_of
 from crawler.web.context import (
     Routes,
     asked_page,
@@ -24,7 +24,7 @@ from crawler.web.context import (
     reading,
     upkeep,
 )
-from crawler.web.search import matching_categories, passage, query_words
+from crawler.web.search import find, is_address, matching_categories, passage, query_words
 
 RESULTS_A_PAGE = 20
 REVIEWS_A_PAGE = 8  # each costs a run of the model
@@ -40,7 +40,8 @@ def category(id: int | None = None) -> str:
     with reading() as listing:
         id = listing.front if id is None else existing(listing, id)
         page = asked_page(page_count(listing.counts[id]))
-        return next(category_pages(listing, Routes(listing), id, page, **live_context()))
+        order = asked if (asked := request.args.get("sort", "")) in ORDERS else ""
+        return next(category_pages(listing, Routes(listing), id, page, order, **live_context()))
 
 
 @pages.get("/category/<int:id>/edit")
@@ -58,11 +59,13 @@ def terms(id: int) -> str:
 
 
 @pages.get("/search")
-def search() -> str:
+def search() -> str | Response:
     query = request.args.get("q", "").strip()
     wanted = query_words(query)
     with reading() as listing:
-        ids, capped = matching_ids(listing.db, wanted)
+        if is_address(query):
+            return redirect(Routes(listing).explanation(query))
+        ids, capped = find(listing.db, query)
         last = page_count(len(ids), RESULTS_A_PAGE)
         page = asked_page(last)
         entries = load_entries(listing.db, page_of(ids, page, RESULTS_A_PAGE))

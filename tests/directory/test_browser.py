@@ -30,11 +30,57 @@ def test_site_is_searched_from_a_disk(nature, open_site, tab, monkeypatch):
     nature.add("Hunters of the night", "Space")
     open_site()
     assert search(tab, "the night hunters") == ["Hunters of the night", "Barn owl"]
-    assert search(tab, "bir") == ["Birch", "Barn owl", "Sova pálená", "Swift"]
+    assert search(tab, "bird") == ["Barn owl", "Sova pálená", "Swift"]
     assert search(tab, "tax") == []
     assert search(tab, "PALENÁ 夜间捕 сова") == ["Sova pálená"]
     tab.get_by_role("link", name="Nature › Birds").click()
     expect(tab.locator("h1")).to_have_text("Birds")
+
+
+TITLES = """Moons of Mars; Mars; Marie Curie; March; Beethoven; Honey bee; Bees; Spiral galaxies;
+    Puppy; Hunting; Ёлки; Πουλιά; Łódź; Straße; The Who; Who flew; 仓鸮 猫头鹰"""
+SEARCHES = {
+    "Mars": ["Mars", "Moons of Mars"],
+    "bees": ["Bees", "Honey bee"],
+    "bee": ["Honey bee", "Bees"],
+    "galaxy": ["Spiral galaxies"],
+    "puppies": ["Puppy"],
+    "hunted": ["Hunting"],
+    "елки": ["Ёлки"],
+    "ёлка": ["Ёлки"],
+    "ΠΟΥΛΙΑ": ["Πουλιά"],
+    "lodz": ["Łódź"],
+    "strasse": ["Straße"],
+    "the who": ["The Who"],
+    "猫头鹰": ["仓鸮 猫头鹰"],
+    "beet": [],
+}
+
+
+@pytest.mark.parametrize("is_live", [False, True])
+def test_both_searches_agree(directory, open_site, visitor, tab, request, is_live):
+    for number, title in enumerate(TITLES.split(";")):
+        directory.add(title.strip(), url=f"https://example.org/{number}/", description="Seen in March.")
+    visitor.get("/")  # which fills the index
+    tab.goto(request.getfixturevalue("server")) if is_live else open_site()
+    assert {query: search(tab, query) for query in SEARCHES} == SEARCHES
+    search(tab, "Mars")
+    assert not tab.locator("mark").count()
+    tab.get_by_role("searchbox").fill("https://example.org/1")
+    tab.keyboard.press("Enter")
+    expect(tab.locator("h1" if is_live else ".entry h3")).to_have_text("Mars")
+
+
+@pytest.mark.parametrize("is_live", [False, True])
+def test_a_category_is_sorted(directory, open_site, tab, request, is_live):
+    for title, published in [("swift", "2020-01-01"), ("“Émeu”", None), ("Owl", "2024-01-01")]:
+        directory.add(title, "Birds", published=published)
+    directory.category("Birds", origin="grown")
+    tab.goto(request.getfixturevalue("server")) if is_live else open_site()
+    assert tab.locator(".badge").count() == is_live
+    for order, titles in [("By title", "“Émeu” Owl swift"), ("Newest first", "Owl swift “Émeu”")]:
+        tab.get_by_role("link", name=order).click()
+        expect(tab.locator(".entry h3")).to_have_text(titles.split())
 
 
 def test_site_search_shows_more_on_request(directory, open_site, tab):

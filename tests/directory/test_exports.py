@@ -113,18 +113,19 @@ def test_site_has_no_broken_link_and_lists_each_page_once(nature, export, monkey
     site = export("site")
     titles = []
     for file in site.rglob("*.html"):
-        titles += page(file).css(".entries .entry h3 a::text").getall()
+        if not {".title", ".date"} & set(file.suffixes):
+            titles += page(file).css(".entries .entry h3 a::text").getall()
         local = [it for it in page(file).xpath("//@href | //@src | //@action").getall() if ":" not in it]
         assert all((file.parent / address.partition("#")[0]).exists() for address in local)
         assert "Empty" not in file.read_text()
     assert sorted(titles) == sorted(nature.listed())
 
 
-def test_site_shows_counts_and_marks_grown_categories(nature, export):
+def test_site_shows_counts_and_no_badges(nature, export):
     nature.category("Nature/Trees", origin="grown")
     front = page(export("site") / "index.html")
     assert front.css(".card header .count::text").getall() == ["4 pages", "1 page"]
-    assert front.xpath("//*[@class='badge']/../a/text()").getall() == ["Trees"]
+    assert not front.css(".badge")
 
 
 def test_new_site_drops_old_pages_and_keeps_what_the_user_added(nature, export):
@@ -170,3 +171,9 @@ def test_interrupted_export_leaves_the_earlier_one(tmp_path):
     with pytest.raises(KeyboardInterrupt), replacing_file(tmp_path / "out.csv") as file:
         file.writelines(text for _, text in interrupted())
     assert contents(tmp_path) == before
+
+
+def test_the_title_of_a_site_is_remembered(nature, webgrove, tmp_path):
+    for options in (["--title", "Field notes"], []):
+        webgrove("export", "--format", "site", "site", *options)
+        assert "<title>Field notes</title>" in (tmp_path / "site/index.html").read_text()

@@ -8,7 +8,8 @@ from classifier.documents import read_document
 from classifier.errors import InputError
 from classifier.extract import read_html
 from classifier.extract.duplicates import fingerprint, is_copy
-from classifier.extract.junk import describe, junk_reason
+from classifier.extract.junk import junk_reason
+from classifier.extract.summary import describe
 from classifier.page import Place, Section
 from crawler.inputs.seeds.listings import read_listing
 from tests.corpus import page, text
@@ -47,7 +48,7 @@ def test_sections_and_links():
         ("http://a.test/box", Place.LIST),
     ]
     assert "listens for" in found.links[1].context
-    assert describe(found) == FIRST
+    assert describe(found, found.title) == FIRST
 
 
 def test_only_a_real_base_counts():

@@ -162,3 +162,14 @@ def test_one_worker_has_all_subdomains_and_hears_of_the_others_rests(team):
     team.finish(*(team.start(n) for n in (1, 2)))
     aof = "".join(path.read_text(errors="replace") for path in team.folder.glob("appendonlydir/*.aof"))
     assert f'"*{team.sites[0].host}"' in aof
+
+
+def test_a_sitemap_among_the_seeds_gives_both_workers_its_examples(sites, redis, seed_file, tmp_path):
+    team = Team(sites, redis, seed_file, tmp_path)
+    team.sites[0].add(
+        "/map.txt", "\n".join(map(team.url, (0, 1, 4, 5))), headers={"Content-Type": "text/plain"}
+    )
+    team.seeds = seed_file([(team.sites[0].url("/map.txt"), "Birds")])
+    team.finish(*(team.start(number, "--max-pages", "12") for number in (1, 2)))
+    for number in (1, 2):
+        assert {"/0", "/1", "/4", "/5"} <= set(Crawled(tmp_path / f"{number}.db").listed)

@@ -39,11 +39,14 @@ def old(tmp_path, table):
 
 
 def test_every_row_is_kept_and_the_old_model_still_explains(old):
-    before = [old.query(f"select * from {table}") for table in KEPT]
+    columns = "select group_concat(name) from pragma_table_info(?)"
+    queries = [f"select {old.query(columns, table)[0][0]} from {table}" for table in KEPT]
+    before = list(map(old.query, queries))
     directory = Directory(old.db)
     owl = next(entry for entry in directory.entries("Fowl") if "barn-owl" in entry.url)
     assert "owl" in directory.explain(owl.url).terms
-    assert [old.query(f"select * from {table}") for table in KEPT] == before
+    assert list(map(old.query, queries)) == before
+    assert owl.listed_at == owl.fetched_at
     assert directory.status().listed == 38
 
 

@@ -1,6 +1,7 @@
 """`export`: the directory as a website, or as a file for another tool."""
 
 import sys
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
@@ -20,20 +21,30 @@ from crawler.messages import counted
 @click.option("--format", "form", type=click.Choice(FORMATS), required=True, help="What to write.")
 @click.option("--category", "--branch", default="", metavar="PATH", help="Only this and what is below it.")
 @click.option("--min-confidence", type=Number(0, 1), default=0.0, help="Leave out less sure pages.")
-@click.option("--title", default="", help="The name of the site or concept scheme.")
+@click.option(
+    "--min-relevance", type=Number(0, 1), default=0.0, help="Leave out pages further from the topic."
+)
+@click.option("--title", default="", help="The name of the site or concept scheme. Remembered.")
 @db_option
-def export(output: Path, form: str, category: str, min_confidence: float, title: str, db: Path) -> None:
+def export(
+    output: Path, form: str, category: str, min_confidence: float, min_relevance: float, title: str, db: Path
+) -> None:
     """Write the directory to OUTPUT: a folder for a site, otherwise a file, or - for standard output.
 
     An earlier export is replaced only once the new one is complete.
     """
     from crawler.exports.output import replace_folder, replacing_file
+    from crawler.store.database import StoreError
 
     to_stdout = str(output) == "-"
     if to_stdout and form == "site":
         raise InputError("A site is a folder, so it cannot go to standard output. Name a folder.")
     with crawler.Directory(db).listing(
-        branch=category, min_confidence=min_confidence, title=title, keep_empty=form != "site"
+        branch=category,
+        min_confidence=min_confidence,
+        min_relevance=min_relevance,
+        title=title,
+        keep_empty=form != "site",
     ) as listing:
         pieces = import_module(f"crawler.exports.{form}").write(listing)
         if form == "site":
@@ -43,6 +54,9 @@ def export(output: Path, form: str, category: str, min_confidence: float, title:
         else:
             with replacing_file(output) as file:
                 file.writelines(pieces)
+    if title:
+        with suppress(StoreError):  # a file that may only be read
+            crawler.Directory(db).set_title(title, category)
     written = output / "index.html" if form == "site" else "standard output" if to_stdout else output
     say(f"Exported {counted(len(listing), 'page')} to {written}")
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+import crawler
 from classifier.errors import WebgroveError
 from crawler.cli.commands.common import db_option
 from crawler.cli.console import say
@@ -14,7 +15,7 @@ MAX_REQUEST_BYTES = 64 * 1024  # the forms hold a name or a URL
 
 @click.command()
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, help="0 takes any free port.")
-@click.option("--title", default="", help="The directory's name.")
+@click.option("--title", default="", help="The directory's name. Remembered.")
 @db_option
 def serve(port: int, title: str, db: Path) -> None:
     """Browse, search and review the directory, also while a crawl runs. Only this machine can connect."""
@@ -27,7 +28,9 @@ def serve(port: int, title: str, db: Path) -> None:
 
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     upkeep = Upkeep(db)
-    app = create_app(upkeep, title)
+    if title:
+        crawler.Directory(db).set_title(title)
+    app = create_app(upkeep)
     try:
         server = create_server(app, host=LOOPBACK, port=port, max_request_body_size=MAX_REQUEST_BYTES)
     except OSError as error:

@@ -5,13 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from classifier.page import EXTRACTED, Page
+from classifier.extract import read_html
+from classifier.page import EXTRACTED, Byline, Link, Page
 from crawler.engine.workers.shard import Shard
 from crawler.frontier import Frontier
 from crawler.frontier.handover import ForeignLink
 from crawler.items import Candidate, Visit
 from crawler.store.curation import exclusion
 from crawler.store.database import Database
+from crawler.store.markup import load_markup
 from crawler.store.pages import page_as_stored
 from crawler.urls import host_of
 
@@ -20,10 +22,11 @@ _TOLD = (
     "status",
     "reason",
     "redirect",
-    "listing",
     "is_index",
     "excluded",
     "canonical",
+    "html",
+    "byline",
     "etag",
     "last_modified",
 )
@@ -38,7 +41,7 @@ def about_links(links: Iterable[ForeignLink], shard: Shard) -> Iterator[tuple[in
 
 
 def about_seed(visit: Visit) -> str:
-    told = {name: getattr(visit, name) for name in _TOLD}
+    told = {name: getattr(visit, name) for name in _TOLD} | {"listing": [link.url for link in visit.listing]}
     page = visit.page and [visit.page.url, [visit.page.sections[section] for section in EXTRACTED]]
     return json.dumps({"seed": told, "page": page, "key": visit.candidate.key})
 
@@ -50,6 +53,8 @@ def stored_visit(db: Database, frontier: Frontier, candidate: Candidate) -> Visi
         visit.redirect = frontier.get(candidate.target_id).url
     elif not candidate.reason:
         visit.page, visit.excluded = page_as_stored(db, candidate.id), exclusion(db, candidate.id)
+        visit.html = load_markup(db, candidate.id) or ""
+        visit.byline = read_html(visit.html, visit.url).byline
     return visit
 
 
@@ -58,6 +63,8 @@ def seed_visit(message: dict[str, Any], frontier: Frontier) -> Visit | None:
     if not (candidate := frontier.lease_foreign(message["key"], message["seed"]["url"])):
         return None
     visit = Visit(candidate, **message["seed"])
+    visit.listing = list(map(Link, message["seed"]["listing"]))
+    visit.byline = Byline(*visit.byline)
     if message["page"]:
         url, texts = message["page"]
         visit.page = Page.build(url, dict(zip(EXTRACTED, texts, strict=True)))

@@ -5,13 +5,17 @@ from pathlib import Path
 
 from classifier.errors import InputError
 from crawler.inputs.seeds.bookmarks import read_bookmarks
-from crawler.inputs.seeds.seed import Seed
+from crawler.inputs.seeds.exports import read_json, read_opml
+from crawler.inputs.seeds.seed import Seed, usable
 from crawler.inputs.seeds.tables import read_lines, read_table
 from crawler.inputs.spreadsheets import read_text
 
-_FILE_NAME = re.compile(r"(?:[^./]*/|\.{1,2}/|~).*|[^/]*\.(?:csv|tsv|txt|html?|xlsx?|ods|json|list)", re.I)
+_FILE_NAME = re.compile(
+    r"(?:[^./]*/|\.{1,2}/|~).*|[^/]*\.(?:csv|tsv|txt|html?|xlsx?|ods|json|opml|list)", re.I
+)
 # A comma inside a URL's path or query is only a separator if a host follows it.
 _SEPARATOR = re.compile(r"\s*,\s+|\s+|,(?=https?://|(?:[\w-]+\.)+(?!html?\b|php\b)[a-z]{2,}(?:[/:,]|$)|$)")
+_JSON, _OPML = re.compile(r'\s*(?:\{\s*["}]|\[\s*["{\]])'), re.compile(r"<opml[\s>]", re.IGNORECASE)
 _MARKUP = re.compile(r"\s*<(?:!doctype|html|meta|dl|title|h1|!--)", re.IGNORECASE)
 
 
@@ -33,7 +37,11 @@ def read_seeds(text: str) -> list[Seed]:
 
 def _read_file(path: Path) -> list[Seed]:
     text = read_text(path)
+    if _OPML.search(text, 0, 2_000):
+        return usable(read_opml(text, path))
     if _MARKUP.match(text):
-        return read_bookmarks(text, path)
+        return usable(read_bookmarks(text, path))
+    if _JSON.match(text):
+        return usable(read_json(text, path))
     table = read_table(text, path)
     return read_lines(text, path) if table is None else table

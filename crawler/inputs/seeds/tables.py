@@ -4,24 +4,40 @@ import re
 from pathlib import Path
 
 from classifier.errors import InputError
-from crawler.inputs.seeds.seed import Seed
+from crawler.inputs.seeds.seed import Bookmark, Seed, usable
 from crawler.inputs.spreadsheets import Row, table_rows
 
 _COLUMNS = {
     "url": ("urls", "link", "address", "website"),
     "category": ("categories", "topic"),
     "description": (),
+    "folder": ("folders",),
 }
+_BUILT_IN = "Unread", "Archive", "Starred", "Unsorted"  # folders that say nothing of a topic
+# The headers of Instapaper, Pocket and Raindrop.
+_EXPORT = re.compile(r"\b(?:selection\W+folder|url\W+time_added|excerpt\W+url)\b", re.IGNORECASE)
 
 
 def read_table(text: str, path: Path) -> list[Seed] | None:
     """The rows under the header; None if the text has no header."""
     rows = table_rows(text, path, _COLUMNS, required=["url"])
-    return None if rows is None else list(map(_seed, rows))
+    if rows is None:
+        return None
+    found = list(rows)
+    column = "category" if any(row.cells["category"] for row in found) else "folder"
+    if _EXPORT.search(text, 0, 1_000):
+        return usable(
+            Bookmark(it.where, it.cells["url"], tuple(_path(it, column).split("/"))) for it in found
+        )
+    return [_seed(row, column) for row in found]
 
 
-def _seed(row: Row) -> Seed:
-    seed = Seed.typed(row.where, **row.cells)
+def _path(row: Row, column: str) -> str:
+    return "" if column == "folder" and row.cells[column] in _BUILT_IN else row.cells[column]
+
+
+def _seed(row: Row, column: str) -> Seed:
+    seed = Seed.typed(row.where, row.cells["url"], _path(row, column), row.cells["description"])
     if not (seed.url or seed.category):
         raise InputError(f"{row.where}: the row has neither a URL nor a category.")
     return seed

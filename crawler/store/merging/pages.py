@@ -33,10 +33,10 @@ def copy_pages(db: Database) -> int:
     added = db.execute(
         """insert into main.pages (
             id, url, host, title, description, confidence, relevance, excluded, duplicate_of, sequence,
-            fetched_at, etag, last_modified
+            fetched_at, etag, last_modified, site_name, author, published, listed_at, reworded
         ) select ids.ours, url, host, title, description, confidence, relevance, excluded,
             (select ours from page_ids where theirs = duplicate_of),
-            ids.place, fetched_at, etag, last_modified
+            ids.place, fetched_at, etag, last_modified, site_name, author, published, listed_at, reworded
         from (
             select *, row_number() over (order by rowid) + (select ifnull(max(sequence), 0) from main.pages)
                 as place
@@ -48,6 +48,11 @@ def copy_pages(db: Database) -> int:
         from page_ids cross join source.sections on page_id = theirs where is_new or is_later
         on conflict do update set ({_SECTIONS}) = ({", ".join(f"excluded.{it}" for it in EXTRACTED)})"""
     )
+    db.execute("delete from main.markup where page_id in (select ours from page_ids where is_later)")
+    db.execute(
+        """insert or ignore into main.markup select ours, html
+        from page_ids cross join source.markup on page_id = theirs where is_new or is_later"""
+    )
     _take_later(db)
     _copy_failures(db)
     db.execute("insert or ignore into main.boilerplate select host, block from source.boilerplate")
@@ -57,13 +62,27 @@ def copy_pages(db: Database) -> int:
 def _take_later(db: Database) -> None:
     db.execute("delete from main.failures where page_id in (select ours from page_ids where is_later)")
     db.execute(
-        """update main.pages as page set (title, description, fetched_at, etag, last_modified, excluded) = (
-            later.title, later.description, later.fetched_at, later.etag, later.last_modified,
+        """update main.pages as page set (
+            site_name, author, published, fetched_at, etag, last_modified, excluded
+        ) = (
+            later.site_name, later.author, later.published, later.fetched_at, later.etag, later.last_modified,
             iif(page.pinned and page.excluded is null and later.excluded not in (:dead, :noindex)
                 or :duplicate in (page.excluded, later.excluded), page.excluded, later.excluded)
         ) from page_ids cross join source.pages later on later.id = theirs
         where is_later and page.id = ours""",
         {"duplicate": DUPLICATE, "dead": DEAD, "noindex": NOINDEX},
+    )
+    both = (
+        "from page_ids cross join source.pages other on other.id = theirs where page.id = ours and not is_new"
+    )
+    db.execute(
+        f"""update main.pages as page
+        set (title, description, reworded) = (other.title, other.description, other.reworded)
+        {both} and not page.reworded and (is_later or other.reworded)"""
+    )
+    db.execute(
+        f"""update main.pages as page set listed_at = other.listed_at
+        {both} and other.listed_at < ifnull(page.listed_at, '9')"""
     )
 
 

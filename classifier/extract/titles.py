@@ -1,0 +1,111 @@
+"""A page's own headline, apart from the name of its site."""
+
+import re
+from collections.abc import Set
+from typing import NamedTuple
+
+from classifier.extract.boilerplate import is_site_name, title_spans
+from classifier.features.text import is_noise, stem, words
+from classifier.page import Page, Section
+
+MAX_TITLE = 300
+ALIKE = 0.5  # of the words of a heading or a title, whichever has fewer, that make the two say the same
+NAME_WORDS = 4  # a title of no more may be only a site's name
+
+# What programs write where the author gave no title.
+_PLACEHOLDER = re.compile(
+    r"microsoft \w+ - .*|.*\.(?:docx?|pdf|rtf|odt|pptx?|xlsx?|tex|dvi|indd|qx[dp]|html?)"
+    r"|untitled(?: document| page)?\W*\d*|(?:new page|document|slide)\s*\d*|powerpoint presentation|no title",
+    re.IGNORECASE,
+)
+_NOT_LETTERS = re.compile(r"[\W_]+")
+
+
+class Heading(NamedTuple):
+    title: str
+    site_name: str
+
+
+def heading_of(
+    page: Page, site_name: str = "", shared_as: str = "", boilerplate: Set[int] = frozenset()
+) -> Heading:
+    """The markup may name the site, and a title to share the page under. The host repeats `boilerplate`."""
+    title = page.sections[Section.TITLE]
+    h1s = [it for it in page.sections[Section.H1].split("\n", 20)[:20] if 1 < len(it) <= MAX_TITLE]
+    if _PLACEHOLDER.fullmatch(title) and title not in h1s:
+        title = ""
+    spans = title_spans(title)
+    site = _Site(letters(page.host.removeprefix("www.")), letters(site_name), boilerplate)
+    own = [span for span in spans if not site.is_called(title[span], loosely=len(spans) > 1)]
+    own = own or [span for span in spans if not site.is_called(title[span])]
+    h1s = [it for it in h1s if not site.is_called(it)]
+    if len(own) == len(spans) > 1 and not title[own[-2].stop :].startswith(": "):
+        # Nothing says which is the site's name. It comes last, unless that is the heading.
+        is_last = letters(title[own[-1]]) in map(letters, h1s) and len(title[own[-1]]) > len(title[own[0]])
+        is_doubtful = not h1s and not site_name and len(words(title[own[0]])) == 1 < len(words(title)) / 2
+        own = own if is_doubtful else own[1:] if is_last else own[:-1]
+    site_name = site_name or next((title[span] for span in spans[::-1] if span not in own), "")
+    if not own or letters(title[own[0]]) == "home":
+        return Heading((own and site_name) or _first_heading(page, h1s) or title, site_name)
+    said = title[own[0].start : own[-1].stop]
+    if said == title and not site_name and not shared_as and any(it in title for it in h1s):
+        return Heading(
+            title, ""
+        )  # it only adds to the heading, and nothing says that this is the site's name
+    if len(spans) == len(h1s) == 1 and len(words(title)) <= NAME_WORDS and not site_name:
+        return Heading(h1s[0], "")
+    if shared_as in h1s:
+        return Heading(shared_as, site_name)
+    if len(own) > 1:
+        said = shared_as if shared_as and said.startswith(shared_as) else said.partition("|")[0].strip()
+    return Heading(_matching(h1s, said) or said, site_name)
+
+
+class _Site(NamedTuple):
+    host: str  # both as letters alone
+    name: str
+    boilerplate: Set[int]
+
+    def is_called(self, text: str, *, loosely: bool = False) -> bool:
+        """Loosely, "Example Docs" is a name of the site Example too."""
+        its = letters(text)
+        is_host = len(its) > 3 and its.removeprefix("the") in self.host and 2 * len(its) >= len(self.host) - 3
+        is_like = (
+            loosely and len(self.name) > 3 and its.startswith(self.name) and len(its) < 2 * len(self.name)
+        )
+        return not its or its == self.name or is_host or is_like or is_site_name(text, self.boilerplate)
+
+
+def letters(text: str) -> str:
+    return _NOT_LETTERS.sub("", text).casefold()
+
+
+def _matching(h1s: list[str], title: str) -> str | None:
+    """The heading that is most like the title, unless it only puts a label or a date before it."""
+    wanted = _terms(title)
+
+    def likeness(h1: str) -> float:
+        return len(wanted & (its := _terms(h1))) / max(min(len(wanted), len(its)), 2)
+
+    best = max(h1s, key=likeness, default=None)
+    return best if best and likeness(best) >= ALIKE and not best.endswith(f" {title}") else None
+
+
+def _terms(text: str) -> set[str]:
+    return {stem(word) for word in words(text) if not is_noise(word)}
+
+
+def _first_heading(page: Page, h1s: list[str]) -> str:
+    """Failing an h1, a lesser heading or a line in bold, above the prose."""
+    if h1s:
+        return h1s[0]
+    lines, lead = page.sections[Section.BODY].split("\n", 20)[:20], page.sections[Section.FIRST_PARAGRAPH]
+    above = lines[: lines.index(lead)] if lead in lines else lines
+    marked = (
+        it for kind in (Section.HEADINGS, Section.EMPHASIS) for it in page.sections[kind].split("\n", 20)
+    )
+    return next((it for it in marked if it and it in above), "")[:MAX_TITLE]
+
+
+def is_placeholder(title: str) -> bool:
+    return _PLACEHOLDER.fullmatch(title.strip()) is not None

@@ -67,7 +67,7 @@ def _around_headline(page: Page) -> list[str]:
 def _authors(root: Element, meta: Mapping[str, str], things: list[Thing], lines: list[str]) -> Iterator[str]:
     yield from (name_in(it.get("author"), things) for it in things)
     yield from (name_in(meta.get(name), []) for name in _AUTHOR_TAGS)
-    yield from (text_of(it).strip() for it in root.iterfind(".//a[@rel='author']"))
+    yield from (text_of(it).strip() for it in root.iter("a") if it.get("rel") == "author")
     yield from (found[1] for line in lines if (found := _BY.match(line)))
 
 
@@ -79,7 +79,7 @@ def _dates(
     yield from (meta.get(name, "") for name in _DATE_TAGS)
     yield from (str(it.get("dateCreated", "")) for it in things)
     yield url.partition("?")[0]
-    for it in root.iterfind(".//*[@itemprop='datePublished']"):
+    for it in (it for it in root.iter("meta", "time", "span") if it.get("itemprop") == "datePublished"):
         yield it.get("content") or it.get("datetime") or it.text or ""
     for it in islice((it for it in root.iter("time") if not _is_in_menu(it)), 2):
         yield from (it.get("datetime", ""), it.text or "")

@@ -12,14 +12,10 @@ from lxml import etree
 from parsel import Selector
 from w3lib.html import get_meta_refresh
 
+from classifier.extract.markup import text_of
+
 PROMPT = 10  # seconds; a page that refreshes later is there to be read
 
-# A drawing's title is not the page's, and a refresh for browsers without scripts is no redirect.
-_LIVE = "not(ancestor::svg or ancestor::noscript or ancestor::template)"
-_LOWER = "translate({}, 'ACDILNOPRSW', 'acdilnoprsw')"
-_TITLE = f"string(descendant::title[{_LIVE}])"
-_PASSWORD = f"boolean(descendant::input[{_LOWER.format('@type')} = 'password'])"
-_META = f"descendant::meta[@content][{_LIVE} or @name]"
 _FEEDS = ("application/rss+xml", "application/atom+xml")
 _GOES = re.compile(
     r"""(?:(?:window|document|top|self)\.)?location(?:\.(?:replace|assign)\s*\(|(?:\.href)?\s*=)\s*"""
@@ -42,25 +38,31 @@ class Head(NamedTuple):
 
 
 def read_head(root: etree._Element, agent: str) -> Head:
-    page, meta = Selector(root=root, type="html"), defaultdict(list)
-    for tag in page.xpath(_META):
-        get = tag.root.get
-        meta[(get("name") or get("property") or get("http-equiv", "")).strip().lower()].append(get("content"))
+    meta = defaultdict(list)
+    for tag in root.iter("meta"):
+        get = tag.get
+        if (content := get("content")) is not None and (get("name") or _is_live(tag)):
+            meta[(get("name") or get("property") or get("http-equiv", "")).strip().lower()].append(content)
     first = defaultdict(str, {name: contents[0].strip() for name, contents in meta.items()})
     linked = _linked(root)
     return Head(
-        title=page.xpath(_TITLE).get(""),
+        title=next(map(text_of, filter(_is_live, root.iter("title"))), ""),
         description=first["description"] or first["og:description"],
         keywords=first["keywords"],
         robots="\n".join([*meta["robots"], *meta["x-robots-tag"], *meta[agent]]).lower(),
         refresh=first["refresh"],
-        base=page.xpath("string(descendant::base/@href)").get(""),
+        base=next((it.get("href", "") for it in root.iter("base") if "href" in it.attrib), ""),
         canonical=linked.get("canonical", ""),
         next=linked.get("next", ""),
         feed=linked.get("feed", ""),
-        has_password_field=page.xpath(_PASSWORD).get() == "1",
+        has_password_field=any(it.get("type", "").lower() == "password" for it in root.iter("input")),
         meta=first,
     )
+
+
+def _is_live(tag: etree._Element) -> bool:
+    """A drawing's title is not the page's, and a refresh for browsers without scripts is no redirect."""
+    return next(tag.iterancestors("svg", "noscript", "template"), None) is None
 
 
 def _linked(root: etree._Element) -> dict[str, str]:

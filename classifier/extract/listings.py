@@ -51,6 +51,8 @@ def is_listing(page: Page) -> bool:
         return not found.headline or found.borrowed > found.own or found.own < INTRODUCTION
     if found.borrowed <= found.own or found.lead >= INTRODUCTION:
         return False
+    if found.posts and len(_headings(page) - {""}) - found.posts > max(found.posts, SEVERAL):
+        return False  # most of its headings are its own, so the linked ones are no headlines
     if found.headline:
         is_article = len(found.headline) > SECTION_NAME or found.has_subheading
         return found.headlines >= SEVERAL and not is_article

@@ -7,13 +7,15 @@ from functools import lru_cache
 from lxml.etree import XPath
 from lxml.etree import _Element as Element
 
+from classifier.extract.markup import text_of
+
 MENU = "webgrove-menu"  # the tag that they are given
 
 # All in characters.
 SENTENCE, ARTICLE, NOTICE = 30, 150, 300
 
 _TAGS = ("nav", "aside", "footer", "menu")
-_CONTAINERS = ("div", "ul", "ol", "section", "table")
+_CONTAINERS = ("div", "ul", "ol", "section", "table", "p")
 _ROLES = frozenset(["navigation", "banner", "contentinfo", "complementary", "dialog", "search", "menu"])
 _NAME = re.compile(
     r"(?<![a-z])(?:nav|navbar|navigation|navheader|navfooter|menu|footer|sidebar|breadcrumbs?"
@@ -21,7 +23,6 @@ _NAME = re.compile(
 )
 _NEVER = re.compile(r"^(?:nav|footer|form) |cookie|consent|gdpr|dialog|footer|contentinfo")
 _TEXTS = XPath(".//text()[not(parent::a or parent::script or parent::style)]", smart_strings=False)
-_HIDDEN = XPath("(.//@hidden | .//@style[contains(translate(., ' ', ''), 'display:none')])/..")
 
 
 def menus(root: Element) -> list[Element]:
@@ -32,7 +33,9 @@ def menus(root: Element) -> list[Element]:
     # Most say "turn scripts on", but some forums keep their whole text there.
     tagged += [it for it in root.iter("noscript") if next(it.iter("article", "h1", "h2"), None) is None]
     named = [it for it in root.iter(*_CONTAINERS) if _is_named(it) and it not in around_article]
-    return [it for it in tagged + named + _boxes(root) if it not in around_main and it not in around_story]
+    return [
+        it for it in tagged + named + _login_forms(root) if it not in around_main and it not in around_story
+    ]
 
 
 def holding_the_text(navigation: list[Element], rest: int) -> list[Element]:
@@ -46,11 +49,10 @@ def _prose_length(element: Element) -> int:
     return sum(length for text in texts if (length := len(text.strip())) >= SENTENCE)
 
 
-def _boxes(root: Element) -> list[Element]:
-    """Login forms, and notices that are hidden until they apply. Tabs and answers that unfold are longer."""
-    forms = [it for it in root.iter("form") if it.find(".//input[@type='password']") is not None]
-    hidden: list[Element] = _HIDDEN(root)  # type: ignore[assignment]
-    return forms + [it for it in hidden if sum(map(len, it.itertext())) <= NOTICE]
+def _login_forms(root: Element) -> list[Element]:
+    return [
+        it for it in root.iter("form") if any(field.get("type") == "password" for field in it.iter("input"))
+    ]
 
 
 def _is_banner(header: Element) -> bool:
@@ -59,10 +61,12 @@ def _is_banner(header: Element) -> bool:
 
 def _is_named(element: Element) -> bool:
     for name, value in element.items():
-        if name in ("class", "id") and _names_menu(value):
+        if name in ("class", "id") and _names_menu(value) and element.tag != "p":
             return True
         if name == "role" and value in _ROLES:
             return True
+        if name == "hidden" or (name == "style" and "display:none" in value.replace(" ", "")):
+            return len(text_of(element)) <= NOTICE  # tabs and answers that unfold are longer
     return False
 
 

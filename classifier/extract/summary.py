@@ -17,13 +17,14 @@ SHORT = 40  # less is a label or a slogan
 BLOCKS, CANDIDATES = 200, 8  # that are looked at, and of those the paragraphs that are compared
 
 _ESCAPED = re.compile(r"</?(?:p|a|b|i|br|em|div|img|span|strong)\b[^<>]*>|&#?\w{2,8};")
-_FURNITURE = re.compile(
-    r"©|\(c\) ?\d{4}|copyright\W+\d{4}|all rights reserved|affiliate (?:link|commission)|(?:use|uses) cookies"
-    r"|^\W*(?:by|posted|published|written|updated|last updated|filed under)\b.{0,100}\b\d{4}\b.{0,60}$"
-    r"|^\W*(?:photo|image|picture|illustration|figure|fig\.|credit|source)s?(?: \d| by|:| credit)"
-    r"|enable javascript|your browser|click here|redirects here|^\W*for other uses|^\W*this (?:article|page) is about"
-    r"|[{}]|=\"|\|.*\|",
-    re.IGNORECASE,
+_NOTICES = (
+    *("©", "all rights reserved", "affiliate link", "affiliate commission", "use cookies", "uses cookies"),
+    *("enable javascript", "your browser", "click here", "redirects here", "{", '="'),
+)
+_CREDIT = re.compile(
+    r"\W*(?:(?:by|posted|published|written|updated|last updated|filed under)\b.{0,100}\b\d{4}\b.{0,60}$"
+    r"|(?:photo|image|picture|illustration|figure|fig\.|credit|source)s?(?: \d| by|:| credit)"
+    r"|(?:copyright|c\))\W+\d{4}|for other uses|this (?:article|page) is about)"
 )
 # A stop after an initial or a short capitalised word is that of an abbreviation.
 _SENTENCE_END = regex.compile(
@@ -48,11 +49,14 @@ def reworded(page: Page, old: Wording, boilerplate: Set[int]) -> Wording:
 def describe(page: Page, title: str) -> str:
     """The page's own description if it is about this page, or else the paragraph that introduces it."""
     subject, own = _telling(title), _plain(page.sections[Section.DESCRIPTION])
-    paragraphs = _paragraphs(page)
-    if _size(own) >= SHORT and own != title and not _FURNITURE.search(own):
-        opening = _telling(" ".join(paragraphs)[:2_000])
-        if not paragraphs or (its := _telling(own)) & subject or 2 * len(its & opening) >= len(its):
-            return _shorten(own)
+    is_usable = _size(own) >= SHORT and own != title and not _is_furniture(own)
+    if is_usable and subject.intersection(words(own)):
+        return _shorten(own)
+    paragraphs, its = _paragraphs(page), _telling(own)
+    if is_usable and (
+        not paragraphs or 2 * len(its.intersection(words(" ".join(paragraphs)[:2_000]))) >= len(its)
+    ):
+        return _shorten(own)
     if not paragraphs:
         return _shorten(own or max(_blocks(page), key=len, default=""))
     best = max(range(len(paragraphs)), key=lambda at: _worth(paragraphs[at], subject) - at / 4)
@@ -92,7 +96,12 @@ def _paragraphs(page: Page) -> list[str]:
 
 def _is_prose(text: str) -> bool:
     has_sentence = _STOP.search(text[-3:]) or _SENTENCE_END.search(text[: 2 * LENGTH])
-    return bool(has_sentence) and _crowding(text) < 0.6 and not _FURNITURE.search(text[:LENGTH])
+    return bool(has_sentence) and _crowding(text) < 0.6 and not _is_furniture(text)
+
+
+def _is_furniture(text: str) -> bool:
+    start = text[:LENGTH].lower()
+    return any(it in start for it in _NOTICES) or start.count("|") > 1 or _CREDIT.match(start) is not None
 
 
 def _telling(text: str) -> set[str]:

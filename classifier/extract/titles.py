@@ -9,8 +9,8 @@ from classifier.features.text import is_noise, stem, words
 from classifier.page import Page, Section
 
 MAX_TITLE = 300
-ALIKE = 0.5  # of the words of a heading or a title, whichever has fewer, that make the two say the same
-NAME_WORDS = 4  # a title of no more may be only a site's name
+ALIKE = 0.5  # the share of their terms in which a heading and a title agree, if they say the same
+NAME_WORDS, NAME_LENGTH = 4, 30  # a title of no more words or characters may be only a site's name
 
 # What programs write where the author gave no title.
 _PLACEHOLDER = re.compile(
@@ -40,10 +40,11 @@ def heading_of(
     own = own or [span for span in spans if not site.is_called(title[span])]
     h1s = [it for it in h1s if not site.is_called(it)]
     if len(own) == len(spans) > 1 and not title[own[-2].stop :].startswith(": "):
-        # Nothing says which is the site's name. It comes last, unless that is the heading.
-        is_last = letters(title[own[-1]]) in map(letters, h1s) and len(title[own[-1]]) > len(title[own[0]])
-        is_doubtful = not h1s and not site_name and len(words(title[own[0]])) == 1 < len(words(title)) / 2
-        own = own if is_doubtful else own[1:] if is_last else own[:-1]
+        # Nothing says which is the site's name. It comes last, unless that is the heading or far longer.
+        first, last = title[own[0]], title[own[-1]]
+        is_heading = letters(last) in map(letters, h1s) and len(last) > len(first)
+        is_longer = len(last) > max(2 * len(first), NAME_LENGTH) and not _matching(h1s, first)
+        own = own[1:] if is_heading or is_longer else own[:-1]
     site_name = site_name or next((title[span] for span in spans[::-1] if span not in own), "")
     if not own or letters(title[own[0]]) == "home":
         return Heading((own and site_name) or _first_heading(page, h1s) or title, site_name)
@@ -85,7 +86,7 @@ def _matching(h1s: list[str], title: str) -> str | None:
     wanted = _terms(title)
 
     def likeness(h1: str) -> float:
-        return len(wanted & (its := _terms(h1))) / max(min(len(wanted), len(its)), 2)
+        return 2 * len(wanted & (its := _terms(h1))) / max(len(wanted) + len(its), 1)
 
     best = max(h1s, key=likeness, default=None)
     return best if best and likeness(best) >= ALIKE and not best.endswith(f" {title}") else None

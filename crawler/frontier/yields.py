@@ -12,6 +12,7 @@ from cachetools import FIFOCache
 
 from classifier.extract.listings import is_archive, is_front_page
 from classifier.relevance.links import Outlook
+from crawler.urls import split_url
 
 TRUST = 3  # articles after which a group's own record counts as much as that of the one around it
 MEMORY = 50  # articles after which older ones start to be forgotten
@@ -73,7 +74,7 @@ class Yields:
             record.new_items.add(min(new_items, MOST_ITEMS), HUB_MEMORY)
 
     def pages_on_host(self, urls: Iterable[str]) -> list[int]:
-        return [self.host_pages.get(_groups(url, False)[1][0], 0) for url in urls]
+        return [self.host_pages.get(split_url(url)[0], 0) for url in urls]
 
     def outlook(self, urls: Sequence[str], hints: Iterable[bool]) -> Outlook:
         has = self._records.__contains__

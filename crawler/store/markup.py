@@ -12,7 +12,7 @@ else:
 
 def save_markup(db: Database, page_id: int, html: str) -> None:
     """It is empty for a PDF or plain text."""
-    packed = zstd.compress(html.encode(errors="replace"))
+    packed = zstd.compress(html.encode(errors="replace"), level=1)
     db.conn.execute("insert or replace into markup values (?, ?)", (page_id, packed))
 
 

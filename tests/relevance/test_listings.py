@@ -74,3 +74,8 @@ def test_article(name):
 def test_a_listing_is_made_of_its_headlines():
     extras = '<p><a href="/tag/owls/">Everything tagged with owls</a><p><a href="/about">About</a>'
     assert [link.anchor for link in listed_links(read(teasers(HEADED) + extras))] == HEADLINES[:6]
+
+
+def test_a_page_with_more_chapters_than_linked_headings_is_no_listing():
+    chapters = "".join(f"<h2>Chapter {n}</h2><p>{text('birds', n, 2)}" for n in range(5))
+    assert not is_listing(read(teasers(HEADED, count=3) + chapters))

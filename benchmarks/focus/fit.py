@@ -34,9 +34,10 @@ HEADS = {
     "hub": f"base name called nearness lift sources spread menu host sequel novelty {ON_HUB}",
 }
 # Any web agrees on which way these point, so no fit may turn them round. A hub's odds should grow in line
-# with its new items, which would be a weight of 1, but the crawls that are sampled avoid spent hubs.
-POSITIVE = "name called context teaser nearness cited lift host kind beside hub_prior hub_rate"
-LEAST = dict.fromkeys(POSITIVE.split(), 0) | {"novelty": 0.5}
+# with its new items, and a link's with its host's. Those would be weights of 1, but the crawls that are
+# sampled avoid spent hubs and poor hosts, and so show too little of them.
+POSITIVE = "name called context teaser nearness cited lift kind beside hub_prior hub_rate"
+LEAST = dict.fromkeys(POSITIVE.split(), 0) | {"novelty": 0.5, "host": 0.5}
 # Wikipedia is the only web whose links stand in prose, and the two sets of manuals are one web.
 WEIGHTS = {"newspaper": 1, "blogs": 1, "wikipedia": 3, "manuals": 0.5, "hashed manuals": 0.5}
 SALT = "fit"  # other examples than those that the figures are measured with

@@ -41,7 +41,7 @@ class Features(NamedTuple):
     teaser: Floats
     nearness: Floats
     lift: Floats  # how much oftener the articles that link here are hits than others of the host
-    cited: Floats  # the same, as far as they do so in their prose
+    cited: Floats  # and than others of the crawl, as far as they link in their prose
     cited_elsewhere: Floats  # by off-topic articles, which makes it a page that anything may mention
     sources: Floats
     spread: Floats  # the share of the host's pages that link here
@@ -62,7 +62,9 @@ def features(evidence: Floats, outlook: Outlook) -> Floats:
     column, host = evidence.T, outlook.host_rate
     count, is_sequel = np.maximum(column[known.COUNT], known.MENU_WEIGHT), column[known.SEQUEL] > 0
     articles, hits = column[known.ARTICLES], np.minimum(column[known.RELEVANCE], column[known.ARTICLES])
-    lift = _log_odds((hits + 2 * host) / (articles + 2)) - _log_odds(host)
+    lift, cited = (
+        _log_odds((hits + 2 * it) / (articles + 2)) - _log_odds(it) for it in (host, outlook.usual_rate)
+    )
     beside = (column[known.HITS_BESIDE] + TRUST_BESIDE * USUAL_BESIDE) / (
         column[known.TRIED_BESIDE] + TRUST_BESIDE
     )
@@ -78,7 +80,7 @@ def features(evidence: Floats, outlook: Outlook) -> Floats:
         teaser=column[known.TEASER],
         nearness=column[known.NEARNESS] / count,
         lift=lift,
-        cited=prose * lift,
+        cited=prose * cited,
         cited_elsewhere=prose * np.log1p(articles - hits),
         sources=np.log(np.maximum(column[known.SOURCES], 1)),
         spread=np.minimum(column[known.SOURCES] / (outlook.host_pages + 2), 1),

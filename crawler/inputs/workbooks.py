@@ -14,7 +14,7 @@ from classifier.errors import InputError
 WORKBOOK_MARKS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # .xlsx and .ods; .xls
 MAX_CELLS = 10_000_000  # from A1 to the farthest
 
-_ADDRESS = re.compile(r"://|www\.|^\W*urls?\W*$", re.IGNORECASE)
+_HEADER, _ADDRESS = re.compile(r"^urls?$", re.IGNORECASE), re.compile(r"://|www\.")
 
 
 def workbook_as_csv(data: bytes, path: Path, max_bytes: int) -> str:
@@ -32,7 +32,7 @@ def workbook_as_csv(data: bytes, path: Path, max_bytes: int) -> str:
         raise InputError(
             f"{path} cannot be read as a workbook ({error}). In a spreadsheet, save it as CSV (UTF-8)."
         ) from None
-    named = [name for name, rows in sheets.items() if any(_ADDRESS.search(it) for row in rows for it in row)]
+    named = _having(sheets, _HEADER) or _having(sheets, _ADDRESS)
     if len(named) > 1:
         raise InputError(
             f"{path} has addresses on the sheets {' and '.join(map(repr, named))}. Put them on one."
@@ -41,6 +41,10 @@ def workbook_as_csv(data: bytes, path: Path, max_bytes: int) -> str:
     rows = sheets[named[0]] if named else next(filter(None, sheets.values()), [])
     csv.writer(text, lineterminator="\n").writerows(rows)
     return text.getvalue()
+
+
+def _having(sheets: dict[str, list[list[str]]], pattern: re.Pattern[str]) -> list[str]:
+    return [name for name, rows in sheets.items() if any(pattern.search(it) for row in rows for it in row)]
 
 
 def _rows(sheet: CalamineSheet, path: Path) -> list[list[str]]:

@@ -108,13 +108,24 @@ def test_links_next_to_a_hit_in_a_sidebar_rise():
     bench.fetch("http://a.test/first", 1, [Link(url, place=Place.NAVIGATION) for url in urls])
     bench.fetch(urls[3], 1)
     bench.fetch(urls[15], 0)
-    assert bench[urls[4]].score > bench[urls[9]].score > bench[urls[16]].score
+    by_a_hit, alone, by_a_miss = (bench.frontier.scorer.present_score(bench[urls[n]]) for n in (4, 9, 16))
+    assert by_a_hit > alone > by_a_miss
 
 
 def test_a_link_to_a_file_is_worth_little():
     bench = Bench()
     bench.fetch("http://b.test/", 1, ["http://a.test/1.jpg", "http://a.test/1.htm"])
     assert bench["http://a.test/1.htm"].score > 10 * bench["http://a.test/1.jpg"].score
+
+
+def test_a_host_that_does_not_pay_is_left_for_a_new_one_and_that_for_one_that_does():
+    bench = Bench()
+    for n in range(20):
+        bench.fetch(f"http://good.test/{n}", 1)
+        bench.fetch(f"http://poor.test/{n}", 0)
+    bench.fetch("http://b.test/1", 1, urls := [f"http://{it}.test/99" for it in ("poor", "new", "good")])
+    poor, new, good = (bench[url].score for url in urls)
+    assert poor < new < good
 
 
 def test_links_into_a_folder_that_has_paid_score_higher():

@@ -105,7 +105,7 @@ def test_pinboard_has_no_folders(tmp_path):
 @pytest.mark.parametrize(
     "content",
     [
-        xlsx([("Read", "me")], ROWS),
+        xlsx([("See", A)], ROWS),
         ods(ROWS),
         f"url,folder\n{A},Birds/Owls\n{B},",
         f"url,folder,category\n{A},Inbox,Birds/Owls\n{B},Inbox,",

@@ -44,7 +44,7 @@ def _children(node: dict[str, object]) -> list[object]:
 def read_opml(text: str, path: Path) -> list[Bookmark]:
     """Read as HTML is, since feed readers write "&" and "<" as they please."""
     outlines = _Outlines(path)
-    outlines.feed(text)
+    outlines.feed(text.replace("\xa0", " "))
     return outlines.bookmarks
 
 

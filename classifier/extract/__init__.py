@@ -14,7 +14,7 @@ from classifier.extract.head import prompt_refresh, read_head, scripted_refresh
 from classifier.extract.markup import parse
 from classifier.extract.menus import MENU, holding_the_text, menus
 from classifier.extract.titles import MAX_TITLE
-from classifier.page import Byline, Link, Page, Place, Section
+from classifier.page import PARAGRAPH_LENGTH, Byline, Link, Page, Place, Section
 
 MAX_LINKS = 10_000
 CONTEXT = 70  # characters kept on either side of a link
@@ -98,7 +98,8 @@ def read_content(root: etree._Element) -> tuple[dict[Section, str], list[_RawLin
         element.tag = tag
     # An empty page has an unclosed <nav>, or a wrapper that is called "menu".
     freed = holding_the_text([*tags], length)
-    if length < STUB and not freed and (markup := embedded_text(root)):
+    is_bare = length < STUB or max(map(len, sections[Section.BODY].split("\n"))) < PARAGRAPH_LENGTH
+    if is_bare and not freed and len(markup := embedded_text(root)) > 2 * length:
         root.append(added := parse(markup))
         freed = [added]
     freed = freed or ([] if length else [*tags])

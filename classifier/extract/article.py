@@ -3,7 +3,6 @@
 import re
 from collections.abc import Set
 from contextlib import suppress
-from html import escape
 from typing import NamedTuple
 
 from lxml import etree
@@ -12,7 +11,7 @@ from lxml.etree import _Element as Element
 from classifier.extract import read_body, read_content
 from classifier.extract.blocks import Block, blocks_in
 from classifier.extract.boilerplate import own_blocks
-from classifier.extract.markdown import to_markdown
+from classifier.extract.markdown import escaped, to_markdown
 from classifier.extract.markup import empty, parse, text_of
 from classifier.extract.menus import MENU
 from classifier.extract.selection import select
@@ -21,7 +20,7 @@ from classifier.page import Page, Section
 # As in flatten.xsl.
 _UNSEEN = """title script style template svg math select textarea button object audio video canvas noembed
     noframes datalist rt rp iframe img"""
-_HEADINGS = {"h2": Section.HEADINGS, "h1": Section.H1}
+_HEADINGS = {"## ": Section.HEADINGS, "# ": Section.H1}
 _STRUCTURE = "pre", "h1", "h2", "h3", "h4", "h5", "h6"
 _PERMALINK = re.compile("[¶#§🔗\u200b\\s]*")
 
@@ -40,18 +39,14 @@ def read_article(html: str, boilerplate: Set[int] = frozenset()) -> Article:
     text = read_body(root)[0][Section.BODY].replace("\n", "\n\n")
     with suppress(RecursionError):
         return Article(text, to_markdown(root))
-    return Article(text, _as_markdown(text.split("\n\n"), {}))
+    return Article(text, escaped(text))
 
 
 def stored_article(page: Page) -> Article:
     """For a page whose markup is not at hand, such as a PDF."""
     lines = page.sections[Section.BODY].split("\n")
-    tags = {it: tag for tag, section in _HEADINGS.items() for it in page.sections[section].split("\n")}
-    return Article("\n\n".join(lines), _as_markdown(lines, tags))
-
-
-def _as_markdown(blocks: list[str], tags: dict[str, str]) -> str:
-    return to_markdown(parse("".join(f"<{(tag := tags.get(it, 'p'))}>{escape(it)}</{tag}>" for it in blocks)))
+    marks = {it: mark for mark, section in _HEADINGS.items() for it in page.sections[section].split("\n")}
+    return Article("\n\n".join(lines), "\n\n".join(marks.get(it, "") + escaped(it) for it in lines if it))
 
 
 def _is_boilerplate(block: Block, boilerplate: Set[int]) -> bool:

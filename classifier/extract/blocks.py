@@ -76,8 +76,11 @@ class Layout:
     def __init__(self, blocks: list[Block]) -> None:
         self.spans: dict[Element, list[int]] = {}
         for place, block in enumerate(blocks):
-            for element in (block.parent, *block.parent.iterancestors()):
-                self.spans.setdefault(element, [place, 0])[1] = place + 1
+            self.spans.setdefault(block.parent, [place, 0])[1] = place + 1
+        for element in reversed([*blocks[0].parent.getroottree().iter()]):  # each before its parent
+            if (span := self.spans.get(element)) and (parent := element.getparent()) is not None:
+                around = self.spans.setdefault(parent, span.copy())
+                around[:] = min(around[0], span[0]), max(around[1], span[1])
         self.starts, self.stops = np.array([*self.spans.values()]).T
         self._count = len(blocks)
 

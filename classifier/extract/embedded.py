@@ -13,6 +13,8 @@ from classifier.page import PARAGRAPH_LENGTH
 
 Thing = dict[str, Any]
 
+MAX_THINGS = 50
+
 _NOT_TEXT = re.compile(r"i18n|intl|locale|translation|messages|related|seo|meta|nav|menu|footer|cookie", re.I)
 _MARKUP = re.compile(r"</?(?:p|br|div|h[1-6]|li|a|b|i|em|strong)\b[^<>]*>")
 _SENTENCE = re.compile(r"\w \w+ \w+ \w+[.!?,]|[。！？।]")
@@ -25,13 +27,13 @@ def linked_data(root: Element) -> list[Thing]:
         if script.get("type", "").strip().lower() == "application/ld+json":
             for top in _things(_loaded(script)):
                 things += [top, *_things(top.get("@graph")), *_things(top.get("mainEntity"))]
-    return things
+    return things[:MAX_THINGS]
 
 
 def name_in(value: object, things: list[Thing]) -> str:
     """The name of a person or body, or of several, wherever in the graph it is given."""
     names = []
-    for it in value if isinstance(value, list) else [value]:
+    for it in value[:MAX_THINGS] if isinstance(value, list) else [value]:
         if isinstance(it, dict):
             same = [other for other in things if "@id" in it and other.get("@id") == it["@id"]]
             it = next((other["name"] for other in (it, *same) if "name" in other), None)

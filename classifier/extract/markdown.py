@@ -36,10 +36,7 @@ def is_for_layout(table: Element) -> bool:
 def to_markdown(root: Element) -> str:
     """Changes the tree. Links become their text, and text that looks like markup is escaped."""
     _simplify(root)
-    converter = _Converter(
-        heading_style="atx", bullets="-", escape_misc=True, table_infer_header=True, bs4_options="lxml"
-    )
-    return converter.convert(etree.tostring(root, method="html", encoding="unicode")).strip()
+    return _CONVERTER.convert(etree.tostring(root, method="html", encoding="unicode")).strip()
 
 
 class _Converter(MarkdownConverter):
@@ -51,6 +48,15 @@ class _Converter(MarkdownConverter):
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
         code = text.strip("\n")
         return f"\n\n{fence}{el.get('lang', '')}\n{code}\n{fence}\n\n"
+
+
+_CONVERTER = _Converter(
+    heading_style="atx", bullets="-", escape_misc=True, table_infer_header=True, bs4_options="lxml"
+)
+
+
+def escaped(text: str) -> str:
+    return str(_CONVERTER.escape(text, set()))  # type: ignore[attr-defined]
 
 
 def _simplify(root: Element) -> None:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import islice
 
-from lxml.etree import XPath
 from lxml.etree import _Element as Element
 
 from classifier.extract.markup import text_of
@@ -13,6 +13,7 @@ MENU = "webgrove-menu"  # the tag that they are given
 
 # All in characters.
 SENTENCE, ARTICLE, NOTICE = 30, 150, 300
+MAX_WEIGHED, MAX_READ = 50, 2_000  # menus of one page, each of which may hold all of it; and their elements
 
 _TAGS = ("nav", "aside", "footer", "menu")
 _CONTAINERS = ("div", "ul", "ol", "section", "table", "p")
@@ -22,7 +23,6 @@ _NAME = re.compile(
     r"|cookies?(?=[-_ ]?(?:banner|bar|consent|notice|law|popup))|consent|gdpr)(?![a-z])"
 )
 _NEVER = re.compile(r"^(?:nav|footer|form) |cookie|consent|gdpr|dialog|footer|contentinfo")
-_TEXTS = XPath(".//text()[not(parent::a or parent::script or parent::style)]", smart_strings=False)
 
 
 def menus(root: Element) -> list[Element]:
@@ -41,18 +41,18 @@ def menus(root: Element) -> list[Element]:
 def holding_the_text(navigation: list[Element], rest: int) -> list[Element]:
     """Those that hold the article after all, if the rest of the page has only so many characters."""
     candidates = (it for it in navigation if not _NEVER.search(f"{it.tag} {it.values()}".lower()))
-    return [it for it in candidates if _prose_length(it) >= max(ARTICLE, 2 * rest)]
+    return [it for it in islice(candidates, MAX_WEIGHED) if _prose_length(it) >= max(ARTICLE, 2 * rest)]
 
 
 def _prose_length(element: Element) -> int:
-    texts: list[str] = _TEXTS(element)  # type: ignore[assignment]
-    return sum(length for text in texts if (length := len(text.strip())) >= SENTENCE)
+    texts = [it.tail for it in islice(element.iterdescendants(), MAX_READ)]
+    texts += (it.text for it in islice(element.iter("*"), MAX_READ) if it.tag not in ("a", "script", "style"))
+    return sum(length for text in filter(None, texts) if (length := len(text.strip())) >= SENTENCE)
 
 
 def _login_forms(root: Element) -> list[Element]:
-    return [
-        it for it in root.iter("form") if any(field.get("type") == "password" for field in it.iter("input"))
-    ]
+    fields = (it for it in root.iter("input") if it.get("type") == "password")
+    return [form for it in fields for form in islice(it.iterancestors("form"), 1)]
 
 
 def _is_banner(header: Element) -> bool:
@@ -65,9 +65,14 @@ def _is_named(element: Element) -> bool:
             return True
         if name == "role" and value in _ROLES:
             return True
-        if name == "hidden" or (name == "style" and "display:none" in value.replace(" ", "")):
-            return len(text_of(element)) <= NOTICE  # tabs and answers that unfold are longer
+        if name == "hidden" or (name == "style" and "display:none" in str(value).replace(" ", "")):
+            return _is_notice(element)
     return False
+
+
+def _is_notice(hidden: Element) -> bool:
+    """Tabs, and answers that unfold, are hidden too, but longer."""
+    return next(islice(hidden.iter(), NOTICE, None), None) is None and len(text_of(hidden)) <= NOTICE
 
 
 @lru_cache(maxsize=20_000)

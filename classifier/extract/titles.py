@@ -14,7 +14,7 @@ NAME_WORDS, NAME_LENGTH = 4, 30  # a title of no more words or characters may be
 
 # What programs write where the author gave no title.
 _PLACEHOLDER = re.compile(
-    r"microsoft \w+ - .*|.*\.(?:docx?|pdf|rtf|odt|pptx?|xlsx?|tex|dvi|indd|qx[dp]|html?)"
+    r"microsoft (?:word|powerpoint|excel) - .*|(?:\S+ ){0,3}\S+\.(?:docx?|pdf|rtf|odt|pptx?|xlsx?|tex|dvi)"
     r"|untitled(?: document| page)?\W*\d*|(?:new page|document|slide)\s*\d*|powerpoint presentation|no title",
     re.IGNORECASE,
 )
@@ -36,30 +36,36 @@ def heading_of(
         title = ""
     spans = title_spans(title)
     site = _Site(letters(page.host.removeprefix("www.")), letters(site_name), boilerplate)
-    own = [span for span in spans if not site.is_called(title[span], loosely=len(spans) > 1)]
-    own = own or [span for span in spans if not site.is_called(title[span])]
     h1s = [it for it in h1s if not site.is_called(it)]
-    if len(own) == len(spans) > 1 and not title[own[-2].stop :].startswith(": "):
-        # Nothing says which is the site's name. It comes last, unless that is the heading or far longer.
-        first, last = title[own[0]], title[own[-1]]
-        is_heading = letters(last) in map(letters, h1s) and len(last) > len(first)
-        is_longer = len(last) > max(2 * len(first), NAME_LENGTH) and not _matching(h1s, first)
-        own = own[1:] if is_heading or is_longer else own[:-1]
+    own = _own_spans(title, spans, site, h1s)
     site_name = site_name or next((title[span] for span in spans[::-1] if span not in own), "")
-    if not own or letters(title[own[0]]) == "home":
-        return Heading((own and site_name) or _first_heading(page, h1s) or title, site_name)
-    said = title[own[0].start : own[-1].stop]
-    if said == title and not site_name and not shared_as and any(it in title for it in h1s):
-        return Heading(
-            title, ""
-        )  # it only adds to the heading, and nothing says that this is the site's name
-    if len(spans) == len(h1s) == 1 and len(words(title)) <= NAME_WORDS and not site_name:
-        return Heading(h1s[0], "")
+    said = title[own[0].start : own[-1].stop] if own else ""
+    is_front = page.url.count("/") == 3 and page.url.endswith("/")
+    if letters(said) in ("", "home"):
+        return Heading(((said or is_front) and site_name) or _first_heading(page, h1s) or title, site_name)
+    if said == title and not site_name:  # then it may be the site's name, or only add to the heading
+        if is_front or (not shared_as and any(it in title for it in h1s)):
+            return Heading(title, "")
+        if len(spans) == len(h1s) == 1 and len(words(title)) <= NAME_WORDS:
+            return Heading(h1s[0], "")
     if shared_as in h1s:
         return Heading(shared_as, site_name)
     if len(own) > 1:
         said = shared_as if shared_as and said.startswith(shared_as) else said.partition("|")[0].strip()
     return Heading(_matching(h1s, said) or said, site_name)
+
+
+def _own_spans(title: str, spans: list[slice], site: "_Site", h1s: list[str]) -> list[slice]:
+    """The parts of a title that are not the site's name."""
+    own = [span for span in spans if not site.is_called(title[span], loosely=len(spans) > 1)]
+    own = own or [span for span in spans if not site.is_called(title[span])]
+    if not len(own) == len(spans) > 1 or title[own[-2].stop :].startswith(": "):
+        return own
+    # Nothing says which is the site's name. It comes last, unless that is the heading or far longer.
+    first, last = title[own[0]], title[own[-1]]
+    is_heading = letters(last) in map(letters, h1s) and len(last) > len(first)
+    is_longer = len(last) > max(2 * len(first), NAME_LENGTH) and not _matching(h1s, first)
+    return own[1:] if is_heading or is_longer else own[:-1]
 
 
 class _Site(NamedTuple):
@@ -97,7 +103,7 @@ def _terms(text: str) -> set[str]:
 
 
 def _first_heading(page: Page, h1s: list[str]) -> str:
-    """Failing an h1, a lesser heading or a line in bold, above the prose."""
+    """Failing an h1, a lesser heading, a line in bold or the only line above the prose."""
     if h1s:
         return h1s[0]
     lines, lead = page.sections[Section.BODY].split("\n", 20)[:20], page.sections[Section.FIRST_PARAGRAPH]
@@ -105,7 +111,8 @@ def _first_heading(page: Page, h1s: list[str]) -> str:
     marked = (
         it for kind in (Section.HEADINGS, Section.EMPHASIS) for it in page.sections[kind].split("\n", 20)
     )
-    return next((it for it in marked if it and it in above), "")[:MAX_TITLE]
+    plain = above[0] if len(above) == 1 and lead else ""
+    return next((it for it in marked if it and it in above), plain)[:MAX_TITLE]
 
 
 def is_placeholder(title: str) -> bool:

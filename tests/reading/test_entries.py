@@ -81,12 +81,19 @@ def test_soft_hyphens_and_ruby_leave_whole_words():
         ("<title>Barn owls | The Marsh</title><h1>The Marsh</h1>", "Barn owls", "The Marsh"),
         ("<title>Microsoft Word - draft2.doc</title><h1>Barn owls</h1>", "Barn owls", ""),
         ("<title>Microsoft Word - draft2.doc</title><p><b>Barn owls</b>", "Barn owls", ""),
+        ("<title>Microsoft Azure - Owl News</title>", "Microsoft Azure", "Owl News"),
         ("<title>Barn owls: a guide</title>", "Barn owls: a guide", ""),
     ],
 )
 def test_titles(markup, title, site_name):
     found = wording(markup + STORY)
     assert (found.title, found.site_name) == (title, site_name)
+
+
+@pytest.mark.parametrize("name", ["Owl News", "The Marsh"])
+def test_a_front_page_is_called_like_its_site(name):
+    page = read_html(f"<title>{name}</title><h1>Latest</h1>{STORY}", "http://owlnews.test/").page
+    assert wording_of(page).title == name
 
 
 def test_a_title_that_a_host_repeats_is_its_name():

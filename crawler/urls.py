@@ -1,14 +1,12 @@
 """Web addresses: as a browser would request them, and as keys that ignore their spelling."""
 
 import re
-from collections.abc import Iterable
-from contextlib import suppress
 from functools import cache, lru_cache
 from hashlib import blake2b
 from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote_to_bytes
 
-from ada_url import URL, check_url, join_url
+from ada_url import URL, check_url
 
 from classifier.errors import InputError
 
@@ -115,12 +113,3 @@ def url_key(url: str) -> int:
 
 def _one_spelling(match: re.Match[str]) -> str:
     return quote(unquote_to_bytes(match[0]), safe="")
-
-
-def resolved(base: str, locations: Iterable[str]) -> list[str]:
-    """Those that are addresses, in full and without fragments."""
-    urls = []
-    for location in locations:
-        with suppress(ValueError):
-            urls.append(join_url(base, location).partition("#")[0])
-    return urls

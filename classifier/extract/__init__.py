@@ -54,24 +54,24 @@ def read_html(html: str, url: str = "", agent: str = "webgrove") -> Document:
     """Read a page as a browser would show it, leaving navigation out of its text but not of its links."""
     root = parse(html)
     head = read_head(root, agent)
-    base = (head.base and _resolve(url, head.base)) or url
+    base = (head.base and resolve(url, head.base)) or url
     sections, links = read_content(root)
     sections[Section.TITLE] = _tidy(head.title)[:MAX_TITLE]
     sections[Section.DESCRIPTION], sections[Section.KEYWORDS] = _tidy(head.description), _tidy(head.keywords)
     if head.next:
         links.append((head.next, "", "", Place.NAVIGATION, False, True))
-    resolved = {href: _resolve(base, href) for href in {link[0] for link in links}} if url else {}
+    resolved = {href: resolve(base, href) for href in {link[0] for link in links}} if url else {}
     absolute = [Link(to, *rest) for href, *rest in links if (to := resolved.get(href))]  # type: ignore[arg-type]
     page = Page.build(url, sections, tuple(absolute))
     return Document(
         page,
         head.robots,
-        _resolve(base, head.canonical) if head.canonical else None,
+        resolve(base, head.canonical) if head.canonical else None,
         prompt_refresh(
             head.refresh or (scripted_refresh(root) if len(sections[Section.BODY]) < STUB else ""), base
         ),
         head.has_password_field,
-        _resolve(base, head.feed) if head.feed else None,
+        resolve(base, head.feed) if head.feed else None,
         read_byline(root, head.meta, page),
         html,
     )
@@ -151,7 +151,8 @@ def _relations(rel: str) -> tuple[bool, bool]:
     return not {"nofollow", "ugc", "sponsored"}.isdisjoint(relations), "next" in relations
 
 
-def _resolve(base: str, href: str) -> str | None:
+def resolve(base: str, href: str) -> str | None:
+    """The full address without its fragment, or None if it is no address."""
     try:
         return join_url(base, href).partition("#")[0]
     except ValueError:

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from filelock import FileLock, Timeout
-from warcio.warcwriter import BufferWARCWriter
 
 from classifier.errors import InputError, WebgroveError
 
@@ -39,6 +38,8 @@ class Archive:
         self._append(writer, record)
 
     def _writer(self) -> Any:
+        from warcio.warcwriter import BufferWARCWriter  # slow to import, and most crawls keep no archive
+
         return BufferWARCWriter(gzip=_is_packed(self._path))
 
     def _append(self, writer: Any, record: Any) -> None:

@@ -34,7 +34,8 @@ def search_files(listing: Listing, address_of: Callable[[int], str]) -> Iterator
         known = words(fold(f"{entry.description} {entry.host} {entry.site_name} {entry.category}"))
         for word in {*in_title, *(it for it in known if not is_noise(it))}:
             titled = found[spellings.setdefault(word, term_of(word))].setdefault(number, set())
-            titled.update({word} & {*in_title})
+            if word in in_title:
+                titled.add(word)
         found[_address(entry.url)][number] = set()
         lengths.append(min(len(in_title), LONG_TITLE - 1))
         url = entry.url if is_web(entry.url) else ""

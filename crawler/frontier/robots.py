@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from cachetools import TTLCache
 from protego import Protego
 
+from classifier.extract import resolve
 from crawler.frontier.scope import Scope
 from crawler.items import Trouble, Visit
-from crawler.urls import host_of, resolved
+from crawler.urls import host_of
 
 AGENT = "webgrove"
 MAX_SIZE = 512 * 1024  # bytes that are read; the RFC asks for 500 KiB
@@ -43,7 +44,8 @@ class Rules:
         return self.parsed is None or self.parsed.can_fetch(url, AGENT)
 
     def sitemaps(self, origin: str) -> list[str]:
-        return resolved(f"{origin}/", self.parsed.sitemaps) if self.parsed else []
+        named = self.parsed.sitemaps if self.parsed else ()
+        return [url for it in named if (url := resolve(f"{origin}/", it))]
 
     @property
     def delay(self) -> float:

@@ -52,16 +52,16 @@ def query_words(query: str) -> list[str]:
 def find(db: Database, query: str) -> tuple[list[int], bool]:
     """The ids of the matching entries, best first, and whether there may be more."""
     wanted, whole = query_words(query), words(fold(query))
-    terms = set(map(term_of, wanted))
+    terms = list(map(term_of, wanted))
 
     def closeness(title: str) -> tuple[int, int]:
         """The very title; then titles with the words as typed, and in any form; and of those the shortest."""
         its = words(fold(title))
-        if not terms <= set(map(term_of, its)):
+        if not set(map(term_of, its)).issuperset(terms):
             return 3, 0
         return 0 if its == whole else 1 if set(wanted) <= set(its) else 2, len(its)
 
-    titles, capped = store.matching_titles(db, list(map(term_of, wanted)))
+    titles, capped = store.matching_titles(db, terms)
     return sorted(titles, key=lambda id: closeness(titles[id])), capped
 
 

@@ -8,12 +8,12 @@ from lxml import etree
 from w3lib.html import remove_tags
 
 from classifier.documents import media_type
-from classifier.extract import MAX_ANCHOR
+from classifier.extract import MAX_ANCHOR, resolve
 from classifier.extract.hubs import TEASER
 from classifier.page import Link, Place
 from crawler.inputs.compressed import decompressed
 from crawler.items import LISTED, SITEMAP, Candidate
-from crawler.urls import is_web, resolved
+from crawler.urls import is_web
 
 MAX_URLS = 50_000  # the sitemap protocol's limits
 MAX_LISTING_SIZE = 52_428_800
@@ -44,7 +44,7 @@ def read_listing(body: bytes, url: str) -> list[Link]:
     return [
         Link(to, _plain(title)[:MAX_ANCHOR], _plain(summary)[:TEASER], Place.LIST)
         for location, title, summary in found[:MAX_URLS]
-        for to in resolved(url, [location])
+        if (to := resolve(url, location))
     ]
 
 

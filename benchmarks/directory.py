@@ -19,14 +19,14 @@ from waitress import create_server
 from classifier.model import Model
 from classifier.page import Example
 from crawler.exports import FORMATS
+from crawler.server.app import create_app
+from crawler.server.upkeep import Upkeep
 from crawler.store.categories import given_category, load_tree
 from crawler.store.database import open_database, transaction
 from crawler.store.models import save_model
 from crawler.store.pages import load_pages
 from crawler.urls import url_key
-from crawler.web.app import create_app
 from crawler.web.search import catch_up
-from crawler.web.upkeep import Upkeep
 
 WEBGROVE = [sys.executable, "-m", "crawler"]
 WORDS = np.array(["".join(parts) for parts in product(map("".join, product("bdgklmnprt", "aiou")), repeat=3)])

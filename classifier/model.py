@@ -88,9 +88,11 @@ class Model:
         return self._classify(self.features(pages), best)
 
     def place(self, pages: Sequence[Features], admitting: Sequence[Set[int]]) -> list[Decision]:
-        """Classify on-topic pages, each into a category that admits it or one that was grown below that."""
+        """Classify on-topic pages, each into a category that admits it or into a grown one."""
         decisions = self._classify(pages)
-        for row, ((category, _), admitted) in enumerate(zip(decisions, admitting, strict=True)):
+        for row, ((category, confidence), admitted) in enumerate(zip(decisions, admitting, strict=True)):
+            if self.tree[category].origin == "grown" and confidence > SURE:
+                continue  # it was grown from such pages, wherever they were admitted
             lineage = self.tree.lineage(category)[::-1]
             given = next((id for id in lineage if self.tree[id].origin == "given" or id in admitted), None)
             if given is None or given in admitted or not (known := admitted & self._places.keys()):
@@ -129,10 +131,13 @@ class Model:
             return [Decision(self.categories[column], float(row[column])) for row, column in chosen]
         return [list(self._descend(masses))[-1] for masses in self._masses(probabilities)]
 
-    def descent(self, page: Page) -> list[list[tuple[int, float]]]:
-        """The siblings and their probabilities, likeliest first, at each level that the page is tried at."""
+    def descent(self, page: Page, category: int | None = None) -> list[list[tuple[int, float]]]:
+        """The siblings and their probabilities, likeliest first, at each level on the way to a category.
+
+        By default that is the one to which the page would go.
+        """
         (masses,) = self._masses(self.probabilities([page]))
-        parents = [ROOT, *(step.category for step in self._descend(masses))]
+        parents = [ROOT, *self.tree.lineage(category or list(self._descend(masses))[-1].category)]
         levels = [[(id, masses[self._places[id]]) for id in self._children[parent]] for parent in parents]
         return [sorted(level, key=lambda sibling: -sibling[1]) for level in levels if level]
 

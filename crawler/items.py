@@ -21,6 +21,7 @@ TRAP, WEAK, ELSEWHERE, FENCED = "trap", "below min_score", "another worker's", "
 
 # Why a page is not listed, beside being junk.
 NOINDEX, DUPLICATE, DEAD, FOREIGN = "noindex", "duplicate", "dead link", "another language"
+HELD = "awaiting review"
 
 # What stands for the anchor of a sitemap or feed that a site names, and of the links in one that is a seed.
 SITEMAP, LISTED = "(the site's sitemap or feed)", "(in a sitemap or feed)"

@@ -37,3 +37,8 @@ def with_progress(items: Iterable[T], label: str) -> Iterator[T]:
         if time.monotonic() >= due:
             progress.info(f"{label}: {count:,}")
             due = time.monotonic() + EVERY
+
+
+def minute(moment: str) -> str:
+    """A time as the database has it, as people read it."""
+    return f"{moment[:16].replace('T', ' ')} UTC"

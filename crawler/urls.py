@@ -1,6 +1,9 @@
 """Web addresses: as a browser would request them, and as keys that ignore their spelling."""
 
+import fnmatch
 import re
+import string
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from hashlib import blake2b
 from typing import TYPE_CHECKING
@@ -113,3 +116,18 @@ def url_key(url: str) -> int:
 
 def _one_spelling(match: re.Match[str]) -> str:
     return quote(unquote_to_bytes(match[0]), safe="")
+
+
+def typed_patterns(text: str) -> list[str]:
+    """Shell-style patterns on the whole URL, between commas or spaces."""
+    patterns = list(filter(None, re.split(r"[,\s]+", text)))
+    for pattern in patterns:
+        if not pattern.startswith(("*", "http")):
+            raise InputError(f"{pattern!r} matches no whole URL. Did you mean '*{pattern.rstrip('*')}*'?")
+    return patterns
+
+
+def matcher(patterns: Iterable[str]) -> re.Pattern[str] | None:
+    """A URL is matched as it is requested, so letters that are not ASCII are escaped."""
+    escaped = [fnmatch.translate(quote(pattern, safe=string.punctuation)) for pattern in patterns]
+    return re.compile("|".join(escaped)) if escaped else None

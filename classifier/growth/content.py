@@ -1,7 +1,7 @@
-"""What pages say themselves: their prose, less the text that they share with others word for word.
+"""What pages say themselves: their text, less what they share with others word for word.
 
 A host's template is stripped as pages arrive. This catches what that cannot: a site's name in titles,
-notices that many hosts copy from one vendor, and the labels of tables and forms.
+and notices that many hosts copy from one vendor.
 """
 
 import re
@@ -13,6 +13,7 @@ from classifier.page import Page, Section
 
 SEARCHED = 9_000  # characters of the body
 KEPT = 3_000  # of its own text; a page says what it is about early, and more costs time and blurs it
+OUTLINE = 500  # of its headings
 COPIES = 4  # pages with one line or part of a title before it is none of theirs
 LABEL = 20  # characters; a line no longer than this is no prose
 SENTENCE = 300  # characters on average at most; a table that was run into one line has longer ones
@@ -24,7 +25,9 @@ _SENTENCE_END = re.compile(r"""[.!?؟।。！？]["'”»)]*(?:\[\d+\])*$""")
 class Content(NamedTuple):
     host: str
     title: str
-    text: str
+    text: str  # its prose, which names come from
+    outline: str = ""  # its headings
+    whole: str = ""  # with lists and tables too, since a fact box shows what kind of thing a page is about
 
 
 def own_content(pages: Sequence[Page]) -> list[Content]:
@@ -34,13 +37,16 @@ def own_content(pages: Sequence[Page]) -> list[Content]:
         for page in pages
     ]
     copied_parts, copied_lines = (repeated(map(hashed, texts), COPIES) for texts in (titles, bodies))
+    own = [list(own_blocks(filter(None, body), copied_lines)) for body in bodies]
     return [
         Content(
             page.host,
             " | ".join(own_blocks(title, copied_parts)),
-            _prose(own_blocks(filter(None, body), copied_lines)),
+            _prose(lines),
+            page.sections[Section.HEADINGS][:OUTLINE],
+            "\n".join(lines)[: 2 * KEPT],
         )
-        for page, title, body in zip(pages, titles, bodies, strict=True)
+        for page, title, lines in zip(pages, titles, own, strict=True)
     ]
 
 

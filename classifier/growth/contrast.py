@@ -2,19 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from classifier.features.codes import Floats, Rows
+from classifier.growth.gist import Gist
 from classifier.growth.naming import KEY_TERMS, PAGES_READ, names, restates
 from classifier.growth.survey import spaced_out
 from classifier.growth.terms import KeyTerm, Usage, spelled, vocabulary
-from classifier.tables.embedding import Table
 
 SIGNIFICANT = 16  # the log-likelihood ratio of a term that marks a group; chance seldom reaches it
 LEAST_TERMS = 4  # that must: pages that merely share a word or a phrase are no subject
 EVIDENCE_TERMS = 10
+MOST = 0.7  # the share of a group's pages that its name must fit
+LEAST_FIT = 0.18  # a word that the pages merely use, such as "rows" or "things", fits them less
 
 
 class Description(NamedTuple):
@@ -23,35 +26,44 @@ class Description(NamedTuple):
 
 
 class Contrast:
-    """The pages that a group is compared with, its own among them: all pages, or a named `parent`'s."""
+    """The pages that a group is compared with, its own among them: all pages, or its parent's."""
 
-    def __init__(self, usage: Usage, rows: Rows, table: Table | None, parent: str = "") -> None:
-        self._usage, self._count, self._table, self._parent = usage, len(rows), table, parent
+    def __init__(self, usage: Usage, rows: Rows, gist: Gist | None) -> None:
+        self._usage, self._rows, self._count, self._gist = usage, rows, len(rows), gist
         self._spread = usage.spread(rows)
 
-    def echo(self, members: Sequence[int], others: Sequence[int]) -> float:
-        """How often some other pages use a group's key terms, as a share of how often it does."""
-        key_terms = self._key_terms(members)
-        columns = np.searchsorted(self._usage.ids, [term.id for term in key_terms])
-        theirs = self._usage.spread(np.array(others))[columns].sum() / len(others)
-        return float(theirs / (sum(term.inside for term in key_terms) or 1))
+    def stands_out(self, members: Sequence[int]) -> bool:
+        """Whether words set a group apart from the other pages by more than chance would."""
+        size, others = len(members), self._count - len(members)
+        marks = sum(_likelihood_ratio(term, size, others) >= SIGNIFICANT for term in self._key_terms(members))
+        return marks >= LEAST_TERMS
 
-    def describe(self, members: Sequence[int]) -> Description:
+    def describe(self, members: Sequence[int], parent: str = "") -> Description:
         """A group's names and terms, given the most typical pages first; none unless words set it apart."""
-        key_terms, size = self._key_terms(members), len(members)
-        marks = sum(_likelihood_ratio(term, size, self._count - size) >= SIGNIFICANT for term in key_terms)
-        if marks < LEAST_TERMS:
+        if not self.stands_out(members):
             return Description([], [])
+        key_terms = self._key_terms(members)
         inside, outside = self._shares(members)
         (used,) = np.nonzero(inside > outside)
         alone = 1 - outside[used] / inside[used]
         telling = defaultdict(float, zip(self._usage.ids[used].tolist(), alone.tolist(), strict=True))
         read = [self._usage.contents[row] for row in spaced_out(members, PAGES_READ)]
         counts = vocabulary(read)
-        found = names(read, counts, key_terms, telling.__getitem__, self._table)
-        if not found or restates(found[0], self._parent):
+        found = names(read, counts, key_terms, telling.__getitem__, partial(self._aptness, members))
+        if not found or restates(found[0], parent):
             return Description([], [])
         return Description(found, [word for word, _ in spelled(key_terms, counts)][:EVIDENCE_TERMS])
+
+    def _aptness(self, members: Sequence[int], texts: Sequence[str]) -> list[float]:
+        """How well each name fits most of the group rather than the others; 0 if it is no name for it."""
+        if self._gist is None:
+            return [1] * len(texts)
+        inside = np.quantile(self._gist.fits(texts, members), 1 - MOST, axis=1)
+        outside = self._gist.fits(texts, np.setdiff1d(self._rows, members).tolist()).mean(axis=1)
+        aptness: list[float] = np.where(
+            inside >= np.maximum(LEAST_FIT, outside), inside - outside / 2, 0
+        ).tolist()
+        return aptness
 
     def _key_terms(self, members: Sequence[int]) -> list[KeyTerm]:
         return self._usage.key_terms(np.array(members), self._shares(members)[1], KEY_TERMS)

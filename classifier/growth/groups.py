@@ -9,17 +9,14 @@ from classifier.growth.clusters import Clusters
 
 # A cluster's worth is its size times the root of its distinctness, and for a missing category times the root
 # of its distance from every other. It must be worth a price for each page of the least size.
-PRICE = 0.2  # of a missing category: less finds more of them, and more that nobody missed
+PRICE = 0.13  # of a missing category: less finds more of them, and more that nobody missed
 PART_PRICE = 0.27  # of a part of a broad category
 WHOLE = 0.15  # the power of size added, so that a whole subject beats the sum of its halves
 EXAMPLE_DISCOUNT = 2.8  # in e-folds, for a cluster as full of examples as the pages at large
 CLAIMED = 0.7  # the share of a category's examples that makes a cluster that category
-SHARP = 0.45  # the distinctness at which a cluster counts even with examples in it
-SHARP_PART = 0.2  # how much it then counts
 LARGEST_PART = 0.7  # of a broad category; a larger child would be its parent over again
-FRINGE = 0.82  # of the median member's similarity, which a page needs to join: less is fuller and less pure
-PART_FRINGE = 0.6  # the same for a part, whose pages have nowhere better to be
-ALIKE = 0.6  # the similarity from which two groups are halves of one subject
+FRINGE = 0.7  # of the median member's similarity, which a page needs to join: less is fuller and less pure
+ALIKE = 0.75  # the similarity from which two groups are halves of one subject
 HEAD_START = 0.03  # of an existing category, in similarity, when it competes for a page
 
 
@@ -34,12 +31,10 @@ def undescribed(points: Floats, examples: Sequence[Rows], smallest: int, price: 
     claim = (held / marks.sum(axis=0)).max(axis=1)
     crowding = held.sum(axis=1) / sizes / (marks.sum() / len(points))
     distance = np.maximum(1 - (unit(clusters.sums[clusters.eligible]) @ known.T).max(axis=1), 0)
-    as_stranger = np.sqrt(distinctness * distance) * np.exp(-EXAMPLE_DISCOUNT * crowding) * (claim <= CLAIMED)
-    # Hurricanes may be most of the examples of Natural disasters, and still a subject of their own.
-    as_part = SHARP_PART * distinctness * (distinctness > SHARP) * (claim < 1)
-    worth = sizes * (sizes / smallest) ** WHOLE * np.maximum(as_stranger, as_part)
+    novelty = np.sqrt(distinctness * distance) * np.exp(-EXAMPLE_DISCOUNT * crowding) * (claim <= CLAIMED)
+    worth = sizes * (sizes / smallest) ** WHOLE * novelty
     chosen = clusters.best(worth - price * PRICE * smallest)
-    return _gathered(points, [clusters.members(cluster) for cluster in chosen], known, FRINGE)
+    return _gathered(points, [clusters.members(cluster) for cluster in chosen], known)
 
 
 def subdivisions(points: Floats, smallest: int, price: float) -> list[Rows]:
@@ -48,7 +43,7 @@ def subdivisions(points: Floats, smallest: int, price: float) -> list[Rows]:
     sizes = clusters.sizes[clusters.eligible]
     worth = sizes * np.sqrt(clusters.distinctness()) * (sizes <= LARGEST_PART * len(points))
     chosen = clusters.best(worth - price * PART_PRICE * smallest)
-    return _gathered(points, [clusters.members(cluster) for cluster in chosen], points[:0], PART_FRINGE)
+    return _gathered(points, [clusters.members(cluster) for cluster in chosen], points[:0])
 
 
 def centres(points: Floats, groups: Sequence[Rows]) -> Floats:
@@ -67,7 +62,7 @@ def _joined(points: Floats, cores: list[Rows]) -> list[Rows]:
     return cores
 
 
-def _gathered(points: Floats, cores: list[Rows], rivals: Floats, fringe: float) -> list[Rows]:
+def _gathered(points: Floats, cores: list[Rows], rivals: Floats) -> list[Rows]:
     """Let every point join the core that it is nearest to, if near enough. The most typical come first."""
     if not (cores := _joined(points, cores)):
         return []
@@ -75,6 +70,6 @@ def _gathered(points: Floats, cores: list[Rows], rivals: Floats, fringe: float) 
     nearest, similarity = similarities.argmax(axis=1), similarities.max(axis=1)
     typical = np.array([np.median(similarities[core, column]) for column, core in enumerate(cores)])
     rivalry = (points @ rivals.T).max(axis=1, initial=-1) + HEAD_START
-    joins = similarity > np.maximum(fringe * typical[nearest], rivalry)
+    joins = similarity > np.maximum(FRINGE * typical[nearest], rivalry)
     order = np.argsort(-similarity, kind="stable")
     return [order[(joins & (nearest == column))[order]] for column in range(len(cores))]

@@ -9,21 +9,23 @@ import numpy as np
 
 from classifier.features.terms import TERMS
 from classifier.features.text import is_noise, words
+from classifier.growth import english
 from classifier.growth.content import Content
-from classifier.growth.phrases import DEFINITION, Key, Phrase, collect
+from classifier.growth.gist import Gist
+from classifier.growth.phrases import PROMINENCE, Key, Phrase, collect
 from classifier.growth.terms import KeyTerm, Usage, vocabulary
 from classifier.page import Page
 from classifier.tables.embedding import Table
 
 PAGES_READ = 20  # of a group; more give a steadier name, slowly
-KEY_TERMS = 24  # a name holds one of this many best terms
+KEY_TERMS = 40  # a name holds one of this many best terms
 SHORTLIST = 30
 LENGTH_BONUS = 2.0  # for a phrase over a single word, which more pages will always have
-PLURAL_BONUS = 1.5  # what pages also speak of in the plural is a kind of thing, as categories are
-PLURAL_SHARE = 0.1  # of a word's uses, for that
-NOT_A_NOUN = 0.3  # what is left of the score of a phrase that ends like an English adjective or verb
-NARROW = 0.55  # a name that a smaller share of the pages use is joined with others, which cover more
-MOST_JOINED = 3
+PLURAL_BONUS = 1.5  # what has a plural is a kind of thing, as categories are
+NOT_A_NOUN = 0.3  # what is left of the score of a phrase without spaces that looks like a clause
+PROPER = 0.6  # what is left for a proper name, which is more often one member of a group than its subject
+RARE = 0.3  # a phrase that a smaller share of a group opens with is about a few of its pages
+NARROW = 0.55  # a name that a smaller share of the pages use is joined with another, which covers more
 MAX_LENGTH = 30
 ACRONYM = 5  # letters at most
 UNNAMED = "Pages"
@@ -32,9 +34,6 @@ _ARTICLES = ("a", "an", "the")
 _SUBJECTS = ("it", "they", "you", "we", "which", "that", "who", "can", "may", "will", "also")
 _CLAUSE = re.compile(r"[\u4e00-\u9fff]{5}|[\u3041-\u3096]")  # five Han characters, or Japanese grammar
 _LIST = re.compile(r"[,&]| and ")
-_MODIFIER_ENDINGS = ("ed", "ly", "ical", "onal", "ese", "ish", "ous", "ive", "able", "est")
-# Too useful in telling texts apart to be stop words, but the name of nothing.
-_VAGUE = "one two three first last new many several various well known born use time year way part page"
 
 
 class _Name(NamedTuple):
@@ -42,7 +41,7 @@ class _Name(NamedTuple):
     key: Key
     text: str
     pages: Mapping[int, float]
-    plural: bool
+    plural: bool = False
 
 
 def name_topic(pages: Sequence[Page], table: Table | None = None) -> str:
@@ -55,7 +54,21 @@ def name_topic(pages: Sequence[Page], table: Table | None = None) -> str:
     # With nothing to compare with, a term is the subject if it is in titles and much repeated.
     titled = {id for content in usage.contents for id in name_terms(content.title)}
     stress = {term.id: term.weight**0.5 * (1 if term.id in titled else 0.7) for term in key_terms}
-    found = names(usage.contents, vocabulary(usage.contents), key_terms, lambda id: stress.get(id, 0), table)
+
+    def aptness(texts: Sequence[str]) -> list[float]:
+        if table is None:
+            return [1] * len(texts)
+        fits = Gist(usage.contents, table).fits(texts, rows.tolist()).mean(axis=1)
+        return [max(fit, 0.01) ** 0.5 for fit in fits.tolist()]
+
+    found = names(
+        usage.contents,
+        vocabulary(usage.contents),
+        key_terms,
+        lambda id: stress.get(id, 0),
+        aptness,
+        must_cover=False,
+    )
     return found[0] if found else UNNAMED
 
 
@@ -64,17 +77,32 @@ def names(
     counts: Counter[str],
     key_terms: Sequence[KeyTerm],
     telling: Callable[[int], float],
-    table: Table | None = None,
+    aptness: Callable[[Sequence[str]], list[float]],
+    must_cover: bool = True,
 ) -> list[str]:
-    """Names for pages with these word counts, best first. `telling` is how far a term is theirs alone."""
-    phrases = collect(pages, {term.id for term in key_terms} - name_terms(_VAGUE))
+    """Names for pages with these word counts, best first.
+
+    `telling` is how far a term is theirs alone, and `aptness` how well the meaning of each name fits them.
+    """
+    phrases = collect(pages, {term.id for term in key_terms} - name_terms(english.VAGUE))
     least = 2 if len(pages) > 2 else 1
-    found = (_candidate(key, it, telling, counts) for key, it in phrases.items() if len(it.pages) >= least)
+    found = [_candidate(key, it, telling) for key, it in phrases.items() if len(it.pages) >= least]
+    if english.is_english(counts):
+        prose = "\n".join(page.text for page in pages)
+        found = [_in_english(it, len(pages), counts, prose) for it in found if it.score]
     shortlist = sorted((it for it in found if it.score and 1 < len(it.text) <= MAX_LENGTH), reverse=True)
-    shortlist = shortlist[:SHORTLIST]
-    if table and shortlist:
-        shortlist = _by_meaning(shortlist, pages, table)
-    return [_capitalised(_completed(it, shortlist, len(pages))) for it in shortlist[:3]]
+    if not (shortlist := shortlist[:SHORTLIST]):
+        return []
+    fits = zip(shortlist, aptness([it.text for it in shortlist]), strict=True)
+    scored = (it._replace(score=it.score * len(it.pages) ** 0.5 * fit**3) for it, fit in fits if fit > 0)
+    shortlist = sorted(scored, reverse=True)
+    best = (_completed(it, shortlist, len(pages)) for it in shortlist[:3])
+    used = [name_terms(f"{page.title} {page.text}") for page in pages]
+    return [
+        _capitalised(" & ".join(it.text for it in parts))
+        for parts in best
+        if not must_cover or _covers(parts, used)
+    ]
 
 
 def name_terms(name: str) -> frozenset[int]:
@@ -87,21 +115,26 @@ def restates(name: str, parent: str) -> bool:
     return name_terms(name) <= name_terms(parent) and not _LIST.search(parent)
 
 
-def _candidate(key: Key, phrase: Phrase, telling: Callable[[int], float], counts: Counter[str]) -> _Name:
+def _candidate(key: Key, phrase: Phrase, telling: Callable[[int], float]) -> _Name:
     each, text = [telling(id) for id in key], _spelling(phrase)
     # An edge word that all pages use is a function word, in a language for which there is no stop list.
-    score = sum(phrase.pages.values()) ** 1.25 * max(each) ** 2 * (0.1 + min(each[0], each[-1])) ** 0.5
+    score = sum(phrase.pages.values()) ** 1.25 * max(each) * (0.1 + min(each[0], each[-1])) ** 0.5
     score *= _wholeness(phrase)
     if not phrase.spaced:
         score *= (min(len(key), 3) * phrase.spellings.total() / len(phrase.pages)) ** 0.5
         score *= NOT_A_NOUN if _CLAUSE.search(text) else 1
-        return _Name(score, key, text, phrase.pages, False)
-    plural = _plural(text, counts)
-    score *= LENGTH_BONUS if len(key) > 1 else 1 if text.isupper() else min(len(text) / 4, 1)
-    first, last = text.split()[0], text.split()[-1]
-    score *= NOT_A_NOUN if first != last and (first.endswith("ly") or len(last) == 1) else 1
-    score *= PLURAL_BONUS if plural else NOT_A_NOUN if text.endswith(_MODIFIER_ENDINGS) else 1
-    return _Name(score, key, plural or text, phrase.pages, bool(plural))
+    else:
+        score *= LENGTH_BONUS if len(key) > 1 else 1 if text.isupper() else min(len(text) / 4, 1)
+    return _Name(score, key, text, phrase.pages)
+
+
+def _in_english(name: _Name, pages: int, counts: Counter[str], prose: str) -> _Name:
+    score = name.score * english.nounness(name.text)
+    if not name.text.split()[-1].islower():  # pages that are about a person or a place say so at once
+        score *= PROPER if sum(it > PROMINENCE[0] for it in name.pages.values()) > pages / 2 else 0
+    if plural := pages > 1 and english.plural(name.text, counts, prose):
+        return name._replace(score=score * PLURAL_BONUS, text=plural, plural=True)
+    return name._replace(score=score)
 
 
 def _wholeness(phrase: Phrase) -> float:
@@ -131,41 +164,26 @@ def _spelling(phrase: Phrase) -> str:
     return min(cased or [form], key=lambda text: (sum(map(str.isupper, text)), -phrase.spellings[text], text))
 
 
-def _plural(text: str, counts: Counter[str]) -> str | None:
-    """The phrase with its last word in a plural in s, if the pages use both that and the singular."""
-    start, space, last = text.rpartition(" ")
-    word = last.lower()
-    if word.endswith("s") and any(counts[form] for form in (word[:-1], word[:-2], word[:-3] + "y")):
-        return text
-    if last != word:
-        return None  # a proper name
-    for form in (word + "s", word + "es", word[:-1] + "ies"):
-        if counts[form] >= max(PLURAL_SHARE * counts[word], 2) and name_terms(form) == name_terms(word):
-            return start + space + form
-    return None
+def _completed(first: _Name, candidates: Sequence[_Name], count: int) -> list[_Name]:
+    """A narrow name with a like one that covers other pages, as in "Painters & composers"."""
+    for other in candidates if len(first.pages) < NARROW * count else ():
+        alike = (other.plural, len(other.key), other.text.islower()) == (
+            first.plural,
+            1,
+            first.text.islower(),
+        )
+        apart = len(other.pages.keys() - first.pages.keys()) >= max(len(first.pages), len(other.pages)) / 2
+        is_new = other.text.lower() not in first.text.lower()
+        if alike and apart and is_new and len(first.key) == 1 and other.score > first.score / 2:
+            return [first, other]
+    return [first]
 
 
-def _by_meaning(candidates: Sequence[_Name], pages: Sequence[Content], table: Table) -> list[_Name]:
-    centre = table.embed(f"{page.title} {page.text[: 2 * DEFINITION]}" for page in pages).mean(axis=0)
-    fits = np.maximum(table.embed(it.text for it in candidates) @ centre, 0.01).tolist()
-    scored = [it._replace(score=it.score * fit**1.5) for it, fit in zip(candidates, fits, strict=True)]
-    return sorted(scored, reverse=True)
-
-
-def _completed(first: _Name, candidates: Sequence[_Name], count: int) -> str:
-    """A narrow name joined with like ones that cover other pages, as in "Painters & composers"."""
-    texts, covered, used = [first.text], set(first.pages), set(first.key)
-    for other in candidates:
-        if len(covered) >= NARROW * count or len(texts) == MOST_JOINED:
-            break
-        added = other.pages.keys() - covered
-        alike = other.plural == first.plural and other.score > first.score / 2
-        apart = len(added) >= max(len(covered) / 3, len(other.pages) / 2) and used.isdisjoint(other.key)
-        if alike and apart and len("".join([*texts, other.text])) <= MAX_LENGTH:
-            texts.append(other.text)
-            covered |= added
-            used.update(other.key)
-    return " & ".join(filter(None, [", ".join(texts[:-1]), texts[-1]]))
+def _covers(parts: Sequence[_Name], pages: Sequence[frozenset[int]]) -> bool:
+    """Whether most pages, given as their terms, use a name's words, and enough of them open with it."""
+    using = sum(any(terms.issuperset(it.key) for it in parts) for terms in pages)
+    opening = {page for it in parts for page in it.pages}
+    return using >= len(pages) / 2 and len(opening) >= RARE * len(pages)
 
 
 def _capitalised(text: str) -> str:

@@ -9,7 +9,7 @@ from classifier.features.tfidf import column_idf, tfidf_rows
 from classifier.growth.terms import Usage
 from classifier.tables.embedding import Table
 
-DIMENSIONS = 160  # kept of the words: more tell finer subjects apart, and cost time
+DIMENSIONS = 128  # kept of the words: more tell finer subjects apart, and cost time
 MEANING_DIMENSIONS = 64
 POWER_STEPS = 3  # of the SVD: more leave less to chance, and cost time
 LEAST_SPREAD = 2  # pages that must use a term for it to relate any
@@ -43,7 +43,7 @@ def reads(table: Table, usage: Usage) -> bool:
 
 def _tf_idf(counts: csr_array) -> csr_array:
     shared = counts[:, np.bincount(counts.indices, minlength=counts.shape[1]) >= LEAST_SPREAD]
-    return tfidf_rows(shared, column_idf(shared) - 1)  # what every page has relates none
+    return tfidf_rows(shared, column_idf(shared))
 
 
 def _principal(matrix: csr_array | Floats, dimensions: int) -> Floats:

@@ -24,6 +24,9 @@ class Survey:
     listed: int  # how many pages the whole directory has
     declined: Sequence[Set[int]] = ()  # the pages of each category that the user removed or merged away
     table: Table | None = None
+    declined_names: Sequence[str] = ()
+    seen: Set[int] = frozenset()  # the pages that an earlier look has been through
+    unnamed: int | None = None  # the category of bare URLs, whose name is only a guess
 
     def least_size(self, eagerness: float) -> int:
         """How many of these pages a new category needs."""

@@ -11,13 +11,14 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from classifier.features.codes import Floats, Ids, Rows
-from classifier.features.terms import TERMS
+from classifier.features.terms import TERMS, Bag, summed
 from classifier.features.text import words
 from classifier.growth.content import Content, own_content
 from classifier.page import Page
 
-OPENING_TERMS = 40  # a page's first terms, which count as much as the title
-EMPHASIS = 3  # extra counts for the title and the opening
+READ_TERMS = 600  # of a page's text
+TITLE, HEADING = 8, 3  # what a term counts there. One at the start of the text counts as in the title
+HALF_LIFE = 30  # terms into the text at which one counts half
 HOST_PAGES = 8  # from one host, before what they all share is taken for its template
 NEARLY_ALL = 0.9
 RARE = 0.01  # added to a term's share of pages: higher favours widespread terms over exclusive ones
@@ -96,13 +97,16 @@ def telling_words(pages: Sequence[Page], others: Sequence[Page], count: int) -> 
     ]
 
 
-def _bag(page: Page, content: Content) -> tuple[Ids, NDArray[np.intp]]:
+def _bag(page: Page, content: Content) -> Bag:
     key = _bag, hash(content)
     if key not in page.memo:
-        title, text = TERMS.codes(words(content.title)), TERMS.codes(words(content.text))
-        stressed = [title, text[:OPENING_TERMS]] * EMPHASIS
-        page.memo[key] = np.unique(np.concatenate([text, *stressed]), return_counts=True)
-    bag: tuple[Ids, NDArray[np.intp]] = page.memo[key]
+        title, outline, text = (
+            TERMS.codes(words(it)) for it in (content.title, content.outline, content.whole)
+        )
+        early = TITLE / (1 + np.arange(min(len(text), READ_TERMS)) / HALF_LIFE)
+        weights = np.concatenate([np.full(len(title), TITLE), np.full(len(outline), HEADING), early])
+        page.memo[key] = summed(np.concatenate([title, outline, text[:READ_TERMS]]), weights)
+    bag: Bag = page.memo[key]
     return bag
 
 

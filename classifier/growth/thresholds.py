@@ -28,7 +28,7 @@ def propose(survey: Survey, method: Growing, eagerness: float = 1.0) -> list[tup
     if not kept:
         return []
     contrast = Contrast(Usage.of(survey.pages), np.arange(len(survey.pages)), None)
-    taken = {name_terms(category.name) for category in survey.tree}
+    taken = set(map(name_terms, [*(it.name for it in survey.tree), *survey.declined_names]))
     proposals = []
     for id, rows in kept.items():
         if any(len(pages & set(rows)) > len(rows) / 2 for pages in survey.declined):

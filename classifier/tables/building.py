@@ -5,6 +5,7 @@ import logging
 import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,9 @@ from tokenizers import Tokenizer
 
 from classifier.errors import TableUnavailableError
 from classifier.features.codes import Floats, unit
+
+if TYPE_CHECKING:
+    from onnxruntime import InferenceSession
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +35,7 @@ COMMON = 3e-5  # the frequency at which a multilingual token counts half
 
 def build(name: str, folder: Path) -> None:
     repository, files, recipe = RECIPES[name]
-    rows, tokenizer = recipe(*_download(repository, files, name))
+    rows, tokenizer = recipe(*downloaded(name) or _download(repository, files, name))
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
@@ -48,18 +52,28 @@ def build(name: str, folder: Path) -> None:
             raise TableUnavailableError(message) from error
 
 
+def downloaded(name: str) -> list[str] | None:
+    """The files that a table is made from, if an earlier download left them all here."""
+    from huggingface_hub import try_to_load_from_cache
+
+    repository, files, _ = RECIPES[name]
+    found = (try_to_load_from_cache(repository, file, revision=REVISIONS[repository]) for file in files)
+    cached = [path for path in found if isinstance(path, str)]
+    return cached if len(cached) == len(files) else None
+
+
+def sentence_vectors(session: "InferenceSession", ids: NDArray[np.int64]) -> Floats:
+    """Run rows of tokens, all of one length, through a sentence model."""
+    inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+    vectors: Floats = session.run(None, inputs)[0].mean(axis=1)
+    return vectors
+
+
 def _download(repository: str, files: Sequence[str], name: str) -> list[str]:
-    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
     from huggingface_hub.utils.tqdm import disable_progress_bars
 
     pinned = REVISIONS[repository]
-    cached = [
-        path
-        for file in files
-        if isinstance(path := try_to_load_from_cache(repository, file, revision=pinned), str)
-    ]
-    if len(cached) == len(files):
-        return cached
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     try:
         # The download itself would retry for half a minute before it admitted to being offline.
@@ -80,11 +94,7 @@ def _distil(tokenizer_file: str, model_file: str) -> tuple[Floats, Tokenizer]:
     session = InferenceSession(model_file)
     start, end = tokenizer.token_to_id("[CLS]"), tokenizer.token_to_id("[SEP]")
     sentences = np.array([(start, id, end) for id in range(tokenizer.get_vocab_size())], np.int64)
-    outputs = []
-    for ids in np.array_split(sentences, 60):
-        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        outputs.append(session.run(None, inputs)[0].mean(axis=1))
-    rows = unit(np.concatenate(outputs))
+    rows = unit(np.concatenate([sentence_vectors(session, ids) for ids in np.array_split(sentences, 60)]))
     return unit(rows - rows.mean(axis=0)) * _rarity(tokenizer)[:, None], tokenizer
 
 

@@ -1,8 +1,11 @@
 """How a crawl stands, in words."""
 
 import shlex
+import shutil
+import sysconfig
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from crawler.cli.console import say
@@ -53,14 +56,27 @@ def say_summary(result: "CrawlResult", is_worker: bool = False) -> None:
         ]
     )
     _say_some([f"{host} {cause}, so its links wait." for host, cause in result.paused_hosts.items()])
+    say(result.change)
+    if names := [it.name for it in Directory(result.db).suggestions()]:
+        say(f"Not listed until you review them, since they fit no category: {', '.join(names)}.")
     say(_ending(result, status))
     where = "" if str(result.db) == DEFAULT_DB else f" --db {shlex.quote(str(result.db))}"
     if is_worker:
-        say("Combine the workers' files with: webgrove merge FILE…")
+        say(f"Combine the workers' files with: {_program()} merge FILE…")
     else:
-        say(f"Browse the directory with: webgrove serve{where}")
+        say(f"Browse the directory with: {_program()} serve{where}")
         if status.categories and status.pages > 1:
-            say(f"Make it more exact by answering a few questions: webgrove review{where}")
+            say(f"Make it more exact by answering a few questions: {_program()} review{where}")
+
+
+def _program() -> str:
+    """What to type for this very webgrove, which may be in a virtual environment that is not active."""
+    if not (ours := shutil.which("webgrove", path=sysconfig.get_path("scripts"))):
+        return "webgrove"
+    if (found := shutil.which("webgrove")) and Path(found).samefile(ours):
+        return "webgrove"
+    is_below = Path(ours).is_relative_to(Path.cwd()) and Path(ours).parent != Path.cwd()
+    return shlex.quote(str(Path(ours).relative_to(Path.cwd())) if is_below else ours)
 
 
 def _ending(result: "CrawlResult", status: Status) -> str:

@@ -34,8 +34,8 @@ def site_pages() -> dict[str, str]:
 
 
 @contextmanager
-def served_site() -> Iterator[str]:
-    """Serve the site on a free loopback port, and give its origin."""
+def served_site(port: int = 0) -> Iterator[str]:
+    """Serve the site on a loopback port, by default a free one, and give its origin."""
     pages = site_pages()
 
     class Handler(BaseHTTPRequestHandler):
@@ -51,7 +51,7 @@ def served_site() -> Iterator[str]:
     class Server(ThreadingHTTPServer):
         request_queue_size = 64
 
-    with Server(("127.0.0.1", 0), Handler) as server:
+    with Server(("127.0.0.1", port), Handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}"

@@ -4,23 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from classifier.errors import InputError
-from classifier.tree import ROOT, CategoryTree, split_path
-from crawler.directory import edits
+from classifier.tree import CategoryTree
+from crawler.directory.editor import Editor, File, find_category
 from crawler.directory.listing import Branch, Listing
+from crawler.directory.undoing import recorded
 from crawler.store import state
 from crawler.store.categories import load_evidence, load_tree
-from crawler.store.curation import exclusion
-from crawler.store.database import Database, open_database, snapshot, transaction
+from crawler.store.changes import Change, Move, load_changes, load_moves, reported_run
+from crawler.store.database import Database, open_database
 from crawler.store.edit_log import Edit, load_edits
 from crawler.store.entries import Entry
-from crawler.store.provenance import page_id
 from crawler.store.status import Status, load_status
-from crawler.urls import spellings, typed_url, url_key
+from crawler.store.suggestions import Suggestion, load_suggestions
 
 if TYPE_CHECKING:
     from classifier.page import Page
@@ -32,18 +31,14 @@ if TYPE_CHECKING:
     from crawler.directory.training import Trained
     from crawler.models.trainer import Trainer
 
-File = str | PathLike[str]
 
-
-class Directory:
+class Directory(Editor):
     """A directory's file. Each call opens it anew, so any thread may call, also while a crawl runs.
 
     A category is given by its path, by the end of its path if that is unique, or by its id.
     Bad input raises `classifier.errors.InputError`, and then nothing has changed.
+    `on_change` is called with each change that these calls have made.
     """
-
-    def __init__(self, path: File = "directory.db") -> None:
-        self.path = Path(path).expanduser()
 
     def __repr__(self) -> str:
         return f"Directory({str(self.path)!r})"
@@ -79,12 +74,12 @@ class Directory:
         from crawler.directory.explanation import characteristic_terms
 
         with self._reading() as db:
-            return characteristic_terms(db, _find(db, category), count)
+            return characteristic_terms(db, find_category(db, category), count)
 
     def evidence(self, category: str | int) -> dict[str, Any]:
         """Why a category was grown: its `terms`, typical `pages` and `size` then. Empty for a given one."""
         with self._reading() as db:
-            return load_evidence(db, _find(db, category))
+            return load_evidence(db, find_category(db, category))
 
     def explain(self, url: str) -> Explanation:
         """How the crawl came to a URL, and why it is listed or not. Nothing is fetched."""
@@ -98,58 +93,20 @@ class Directory:
         with self._reading() as db:
             return list(load_edits(db))
 
-    # Editing. Each edit of a category returns the path that it, or its heir, then has.
+    def suggestions(self) -> list[Suggestion]:
+        """The groups of pages that fit no category, and are not listed until they are reviewed."""
+        with self._reading() as db:
+            return load_suggestions(db)
 
-    def add_category(self, path: str, description: str = "") -> str:
-        """Add a category with any missing parents, or describe one that exists."""
-        with self._editing() as db:
-            return _path(db, edits.add_category(db, path, description))
+    def changes(self, limit: int | None = None) -> list[Change]:
+        """The runs and edits, the latest first."""
+        with self._reading() as db:
+            return load_changes(db, -1 if limit is None else limit)
 
-    def rename_category(self, category: str | int, name: str) -> str:
-        with self._editing() as db:
-            edits.rename_category(db, id := _find(db, category), name)
-            return _path(db, id)
-
-    def move_category(self, category: str | int, parent: str | int | None) -> str:
-        """Move it and all below it; None or "/" is the top."""
-        with self._editing() as db:
-            is_top = not parent or (isinstance(parent, str) and not split_path(parent))
-            edits.move_category(db, id := _find(db, category), ROOT if is_top else _find(db, parent or ROOT))
-            return _path(db, id)
-
-    def merge_category(self, category: str | int, target: str | int) -> str:
-        with self._editing() as db:
-            edits.merge_categories(db, _find(db, category), heir := _find(db, target))
-            return _path(db, heir)
-
-    def remove_category(self, category: str | int) -> str:
-        """Its pages and children go to its parent, whose path is empty for a top category."""
-        with self._editing() as db:
-            parent = load_tree(db)[id := _find(db, category)].parent
-            edits.remove_category(db, id)
-            return _path(db, parent)
-
-    def keep_category(self, category: str | int) -> str:
-        """Approve a grown category."""
-        with self._editing() as db:
-            edits.keep_category(db, id := _find(db, category))
-            return _path(db, id)
-
-    def set_title(self, title: str, category: str = "") -> None:
-        """Name the directory, or the site that one branch of it is published as."""
-        with self._editing() as db:
-            branch = _find(db, category) if category else ROOT
-            state.TITLES.set(db, state.TITLES.get(db) | {str(branch): " ".join(title.split())})
-
-    def file(self, page: str | int, category: str | int | None) -> str | None:
-        """File a fetched page, by URL or id, or with None call it off topic. It becomes an example.
-
-        Returns why the page is not listed all the same, such as "duplicate", if that is so.
-        """
-        with self._editing() as db:
-            id = page if isinstance(page, int) else _fetched_page(db, page)
-            edits.file_page(db, id, None if category is None else _find(db, category))
-            return exclusion(db, id)
+    def moves(self, change: int) -> Iterator[Move]:
+        """The pages that the change with this id added, moved and dropped."""
+        with self._reading() as db:
+            yield from load_moves(db, change)
 
     # Using the models. They are fitted again first if there have been edits.
 
@@ -169,8 +126,9 @@ class Directory:
 
         if min_relevance is not None and not 0 <= min_relevance <= 1:
             raise InputError(f"min_relevance is {min_relevance}. Expected a number from 0 to 1.")
-        with open_database(self.path, exclusive=True) as db:
-            with transaction(db):
+        with self._running("Filed every page again") as db:
+            with recorded(db, []) as change:
+                change.summary = f"Set the least relevance to {min_relevance}"
                 if min_relevance is not None:
                     state.MIN_RELEVANCE.set(db, min_relevance)
                 state.outdate_models(db)
@@ -182,7 +140,7 @@ class Directory:
         from crawler.directory.review import Review
 
         with self._training(exclusive=answering) as trainer:
-            yield Review(trainer)
+            yield Review(trainer, self)
 
     def refresh(
         self,
@@ -198,7 +156,7 @@ class Directory:
         from crawler.engine.starting import saved_scope
         from crawler.models.trainer import Trainer
 
-        with open_database(self.path, exclusive=True) as db:
+        with self._running("Refreshed") as db:
             yield from refresh(Trainer(db), category, saved_scope(db, hosts, proxy), delay, retire_after)
 
     def train(
@@ -222,14 +180,10 @@ class Directory:
         return merge(list(map(Path, sources)), self.path, growth)
 
     @contextmanager
-    def _reading(self) -> Iterator[Database]:
-        with open_database(self.path) as db, snapshot(db):
+    def _running(self, summary: str) -> Iterator[Database]:
+        with open_database(self.path, exclusive=True) as db, reported_run(db, summary) as saved:
             yield db
-
-    @contextmanager
-    def _editing(self) -> Iterator[Database]:
-        with open_database(self.path) as db, transaction(db):
-            yield db
+        self._announce(saved)
 
     @contextmanager
     def _training(self, *, exclusive: bool = False) -> Iterator[Trainer]:
@@ -237,25 +191,3 @@ class Directory:
 
         with open_database(self.path, exclusive=exclusive) as db:
             yield Trainer.of_trained(db)
-
-
-def _find(db: Database, category: str | int) -> int:
-    tree = load_tree(db)
-    if isinstance(category, str):
-        return tree.find(category)
-    if category not in tree:
-        raise InputError("That category is gone. It may have been merged or removed.")
-    return category
-
-
-def _path(db: Database, id: int) -> str:
-    return load_tree(db).path(id)
-
-
-def _fetched_page(db: Database, typed: str) -> int:
-    for url in spellings(typed):
-        if id := page_id(db, url_key(url)):
-            return id
-    raise InputError(
-        f"No page from {typed_url(typed)} is stored. `webgrove explain` says why; a seed is always fetched."
-    )

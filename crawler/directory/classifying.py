@@ -9,16 +9,20 @@ from os import PathLike, fspath
 from pathlib import Path
 
 from classifier.extract.boilerplate import without_blocks
+from classifier.extract.listings import LISTING, is_listing
 from classifier.features.terms import bag
-from classifier.page import EXTRACTED, Page
+from classifier.page import EXTRACTED, Page, Section
 from crawler.inputs.anything import locate, read_path
 from crawler.inputs.reading import Fault, Reading
+from crawler.items import FOREIGN, Filing
 from crawler.messages import counted
 from crawler.models.fitted import Models
 from crawler.models.trainer import Trainer
-from crawler.store.pages import repeated_blocks
-from crawler.store.state import CONTACT
-from crawler.urls import host_of
+from crawler.store.database import Database
+from crawler.store.pages import load_pages, repeated_blocks
+from crawler.store.provenance import Outcome, load_outcome, page_id
+from crawler.store.state import CONTACT, OUTDATED
+from crawler.urls import host_of, url_key
 
 logger = logging.getLogger(__name__)
 
@@ -38,6 +42,8 @@ class Classification:
     terms: list[str] | None = None  # those that decided, if they were asked for
     error: str | None = None  # why there is no page
     fault: Fault | None = None
+    excluded: str | None = None  # why it would not be listed whatever its topic, such as "noindex"
+    pinned: bool | None = None  # true if the user has filed it
 
 
 def classify(
@@ -46,6 +52,7 @@ def classify(
     """Each page is judged as a crawl would see it, without the blocks that its host is known to repeat."""
     places = [it if isinstance(it, Page) else locate(fspath(it)) for it in inputs]
     models, template = trainer.current(), lru_cache(1_000)(partial(repeated_blocks, trainer.db))
+    urls = {place for place in places if isinstance(place, str)}
     readings = _read(places, delay, CONTACT.get(trainer.db))
     while batch := list(islice(readings, BATCH)):
         pages = [it.page and without_blocks(it.page, template(it.page.host)) for it in batch]
@@ -55,12 +62,24 @@ def classify(
             if page is None:
                 yield Classification(reading.source, id, error=reading.reason, fault=reading.fault)
                 continue
-            category, confidence, relevance = next(filings)
-            path = models.tree.path(category) if category else None
+            filing, excluded, pinned = next(filings), reading.excluded, None
+            excluded = excluded or (FOREIGN if models.is_foreign(page) else None)
+            if not best and reading.source in urls and (stored := _stored(trainer.db, page)):
+                filing = Filing(stored.category_id, stored.confidence or 0, stored.relevance or 0)
+                excluded, pinned = stored.excluded, bool(stored.pinned_as) or None
+            category, confidence, relevance = filing
+            path = models.tree.path(category) if category in models.tree and category else None
             found = page.url or None, page.title or None, path, round(confidence, 4), round(relevance, 4)
-            yield Classification(
-                reading.source, id, *found, _terms(models, page, category) if terms else None
-            )
+            deciding = _terms(models, page, category) if terms else None
+            yield Classification(reading.source, id, *found, deciding, excluded=excluded, pinned=pinned)
+
+
+def _stored(db: Database, page: Page) -> Outcome | None:
+    """What the directory says of a fetched page, unless the page or the models have changed since."""
+    if not (id := page_id(db, url_key(page.url))) or not (outcome := load_outcome(db, id)):
+        return None
+    is_same = load_pages(db, [id])[id].sections[Section.BODY] == page.sections[Section.BODY]
+    return outcome if outcome.pinned_as or (is_same and not OUTDATED.get(db)) else None
 
 
 def _read(places: Sequence[Page | Path | str], delay: float, contact: str | None) -> Iterator[Reading]:
@@ -72,7 +91,9 @@ def _read(places: Sequence[Page | Path | str], delay: float, contact: str | None
         fetched = dict(fetch(urls, Scope(named=map(host_of, urls)), delay=delay, contact=contact))
     for place in places:
         if isinstance(place, str):
-            yield Reading(place, fetched[place].page, fetched[place].reason or "", Fault.UNREACHABLE)
+            visit = fetched[place]
+            excluded = visit.excluded or (LISTING if visit.page and is_listing(visit.page) else None)
+            yield Reading(place, visit.page, visit.reason or "", Fault.UNREACHABLE, excluded=excluded)
         else:
             yield from [Reading(place.url, place)] if isinstance(place, Page) else read_path(place)
 

@@ -1,23 +1,26 @@
 """Editing the directory. Each edit is one short transaction with its line in the log, safe beside a crawl."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from classifier.errors import InputError
+from classifier.growth.survey import spaced_out
 from classifier.tree import MAX_DEPTH, ROOT, SLASH, CategoryTree, split_path
 from crawler.store import categories
 from crawler.store import curation as store
 from crawler.store.database import Database, transaction
-from crawler.store.edit_log import Action, log_edit, log_filing
+from crawler.store.edit_log import Action, log_edit, log_filing, log_rewording
 from crawler.store.growth import settle
 from crawler.store.state import outdate_models
 
 MAX_NAME_LENGTH = 200
+MAX_TEXT_LENGTH = 2_000  # of a description, or of an entry's title or summary
+TEACHING = 10  # of the pages that are filed at once; all of them would drown out every other example
 
 
 def add_category(db: Database, path: str, description: str = "") -> int:
     """Make a category, with its parents if need be. One that exists can only be given a description."""
-    names = [_name(name) for name in split_path(path) or [""]]
+    names = [checked_name(name) for name in split_path(path) or [""]]
     description = _text(description)
     with _edit(db) as tree:
         id, before = ROOT, len(tree)
@@ -35,9 +38,16 @@ def add_category(db: Database, path: str, description: str = "") -> int:
     return id
 
 
+def describe_category(db: Database, id: int, description: str) -> None:
+    with _edit(db, id) as tree:
+        if (description := _text(description)) != tree[id].description:
+            log_edit(db, Action.DESCRIBE, id)
+            categories.update_category(db, id, description=description)
+
+
 def rename_category(db: Database, id: int, name: str) -> None:
     with _edit(db, id) as tree:
-        if (name := _name(name)) != tree[id].name:
+        if (name := checked_name(name)) != tree[id].name:
             log_edit(db, Action.RENAME, id)
             _place(db, tree, id, tree[id].parent, name)
 
@@ -57,19 +67,29 @@ def merge_categories(db: Database, source_id: int, target_id: int) -> None:
         _check_outside(tree, source_id, target_id, "merged")
         log_edit(db, Action.MERGE, source_id, target_id)
         store.decline(db, source_id)
-        _dissolve(db, source_id, target_id)
+        dissolve(db, source_id, target_id)
 
 
 def remove_category(db: Database, id: int) -> None:
-    """Remove a category and its examples for good. Its pages, corrections and children go to its parent.
+    """Remove a category and its examples. Its pages, corrections and children go to its parent.
 
     The pages of a top category stay stored, but are not listed until they are next classified.
     """
     with _edit(db, id) as tree:
         log_edit(db, Action.REMOVE, id)
         store.decline(db, id)
-        store.forget_examples(db, id)
-        _dissolve(db, id, tree[id].parent)
+        store.forget_examples(db, id, tree[id].parent)
+        dissolve(db, id, tree[id].parent)
+
+
+def reject_category(db: Database, id: int) -> None:
+    """Remove a category and all below it, and file their pages as off topic."""
+    with _edit(db, id) as tree:
+        file_pages(db, store.pages_in(db, tree.subtree(id)), None)
+        for below in reversed(tree.subtree(id)):
+            log_edit(db, Action.REMOVE, below)
+            store.forget_examples(db, below, ROOT)
+            store.delete_category(db, below)
 
 
 def keep_category(db: Database, id: int) -> None:
@@ -79,12 +99,47 @@ def keep_category(db: Database, id: int) -> None:
         log_edit(db, Action.KEEP, id)
 
 
-def file_page(db: Database, page_id: int, category_id: int | None) -> None:
-    """File a page, or with None call it off topic. It becomes an example, and no model moves it again."""
+def file_pages(db: Database, page_ids: Sequence[int], category_id: int | None) -> None:
+    """File pages, or with None call them off topic. No model moves them again, and a few become examples."""
     with _edit(db, *([] if category_id is None else [category_id])):
-        log_filing(db, page_id, category_id)
-        if not store.correct(db, page_id, category_id):
-            raise InputError(f"There is no page with the id {page_id}.")
+        teaching = set(spaced_out(page_ids, TEACHING))
+        for id in page_ids:
+            log_filing(db, id, category_id)
+            if not store.correct(db, id, category_id, teaches=id in teaching):
+                raise InputError(f"There is no page with the id {id}.")
+
+
+def reword_page(db: Database, page_id: int, title: str | None, summary: str | None) -> None:
+    """Change what an entry says; None leaves that part. The models read the page itself, so they stay."""
+    title, summary = (it and _text(it) for it in (title, summary))
+    if title == "":
+        raise InputError("An entry needs a title.")
+    with transaction(db):
+        log_rewording(db, page_id)
+        store.reword(db, page_id, title, summary)
+
+
+def dissolve(db: Database, id: int, heir: int) -> None:
+    """Delete a category in favour of another. Children of the same name become one."""
+    if heir != ROOT:
+        store.hand_over(db, id, heir)
+    store.delete_category(db, id)
+    tree = categories.load_tree(db)
+    for child in tree.children(id):
+        if twin := tree.child(heir, tree[child].name):
+            log_edit(db, Action.MERGE, child, twin)
+            dissolve(db, child, twin)
+        else:
+            categories.update_category(db, child, parent_id=heir or None)
+
+
+def checked_name(typed: str) -> str:
+    name = _text(typed[:MAX_TEXT_LENGTH]).replace("/", SLASH)
+    if not name:
+        raise InputError("A category needs a name.")
+    if len(name) > MAX_NAME_LENGTH:
+        raise InputError(f"The name {name[:40]!r}… is longer than {MAX_NAME_LENGTH} characters.")
+    return name
 
 
 @contextmanager
@@ -106,16 +161,10 @@ def _settled_tree(db: Database, *needed: int) -> CategoryTree:
 
 
 def _text(typed: str) -> str:
-    return " ".join(typed.encode(errors="replace").decode().replace("\0", " ").split())
-
-
-def _name(typed: str) -> str:
-    name = _text(typed).replace("/", SLASH)
-    if not name:
-        raise InputError("A category needs a name.")
-    if len(name) > MAX_NAME_LENGTH:
-        raise InputError(f"The name {name[:40]!r}… is longer than {MAX_NAME_LENGTH} characters.")
-    return name
+    text = " ".join(typed.encode(errors="replace").decode().replace("\0", " ").split())
+    if len(text) > MAX_TEXT_LENGTH:
+        raise InputError(f"The text {text[:40]!r}… is longer than {MAX_TEXT_LENGTH:,} characters.")
+    return text
 
 
 def _check_outside(tree: CategoryTree, id: int, destination: int, verb: str) -> None:
@@ -131,17 +180,3 @@ def _place(db: Database, tree: CategoryTree, id: int, parent: int, name: str) ->
     if twin not in (None, id):
         raise InputError(f"There is a category {tree.path(twin or id)!r} already. Merge the two instead.")
     categories.update_category(db, id, parent_id=parent or None, name=name)
-
-
-def _dissolve(db: Database, id: int, heir: int) -> None:
-    """Delete a category in favour of another. Children of the same name become one."""
-    if heir != ROOT:
-        store.hand_over(db, id, heir)
-    store.delete_category(db, id)
-    tree = categories.load_tree(db)
-    for child in tree.children(id):
-        if twin := tree.child(heir, tree[child].name):
-            log_edit(db, Action.MERGE, child, twin)
-            _dissolve(db, child, twin)
-        else:
-            categories.update_category(db, child, parent_id=heir or None)

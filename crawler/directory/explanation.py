@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 
 from classifier.errors import WebgroveError
 from classifier.model import Model
+from classifier.page import Page
+from classifier.relevance.topic import Topic
 from classifier.tree import CategoryTree
 from crawler.frontier.scope import Scope
 from crawler.items import SEED_SCORE
@@ -16,6 +18,7 @@ from crawler.store.models import load_model
 from crawler.store.pages import load_pages
 from crawler.store.provenance import Outcome, Trace, load_outcome, load_trace, trace_with_key
 from crawler.store.state import HOSTS, min_relevance
+from crawler.store.suggestions import suggestion_of
 from crawler.urls import host_of, spellings, typed_url, url_key
 
 logger = logging.getLogger(__name__)
@@ -65,6 +68,12 @@ def explain(db: Database, typed: str, get_model: Callable[[], Model | None]) -> 
         _add_outcome(told, last.id, outcome, load_tree(db), min_relevance(db))
         if model := get_model():
             _add_evidence(told, db, last.id, outcome, model)
+        if name := suggestion_of(db, last.id):
+            told.reason = (
+                f"Not listed yet: it is in the group “{name}”, which fits no category and awaits review."
+            )
+        if outcome.failure:
+            told.reason += f" The latest refresh could not get it: {outcome.failure}."
     return told
 
 
@@ -115,13 +124,13 @@ def _why_no_page(trace: Trace) -> tuple[str, str]:
     match trace.state:
         case "waiting":
             retry = f" The last try failed: {trace.reason}." if trace.reason else ""
-            return "waiting", f"Not fetched yet: it waits its turn. Run the crawl again to go on.{retry}"
+            return "waiting", f"Not fetched yet: it waits its turn. Continue the crawl to go on.{retry}"
         case "deferred":
             return "waiting", f"Put off until the next crawl: {trace.reason}."
         case "pruned":
             return "pruned", (
                 f"Never fetched: its link scored {trace.score:.2g}, too low to follow. "
-                "More links to it, or a lower --min-score, would bring it back."
+                "More links to it, or a lower min_score, would bring it back."
             )
         case "skipped":
             return "skipped", f"Skipped: {trace.reason}."
@@ -144,12 +153,10 @@ def _add_outcome(
             "seed": "it is one of your examples",
             "pipeline": "your pipeline filed it there",
         }
-        why = because.get(outcome.pinned_as or "", "it is on topic, and that is where it fits best")
+        why = because.get(outcome.pinned_as or "", "it is on topic")
         told.status, told.reason, told.category = "listed", f"Listed in {path}: {why}.", path
     else:
         told.status, told.reason = "off topic", f"Not listed: {_why_off_topic(outcome, needed)}."
-    if outcome.failure:
-        told.reason += f" The latest refresh could not get it: {outcome.failure}."
 
 
 def _why_off_topic(outcome: Outcome, needed: float) -> str:
@@ -158,13 +165,35 @@ def _why_off_topic(outcome: Outcome, needed: float) -> str:
     if outcome.relevance is None:
         return "it has not been judged yet"
     if outcome.relevance >= needed:
-        return "its category was removed, and `webgrove reclassify` will find it another"
+        return "its category was removed, and it has not been filed again yet"
     return f"it is off topic, with a relevance of {outcome.relevance:.2f} where {needed:.2f} is needed"
 
 
 def _add_evidence(told: Explanation, db: Database, page_id: int, outcome: Outcome, model: Model) -> None:
     page = load_pages(db, [page_id])[page_id]
-    levels = model.descent(page)
-    told.levels = [{model.tree.path(id): round(share, 4) for id, share in it[:RIVALS]} for it in levels]
-    category = outcome.category_id or model.classify([page])[0].category
-    told.terms = {word: round(weight, 4) for word, weight in model.deciding_terms(page, category)}
+    tree, stored, favourite = model.tree, outcome.category_id, model.classify([page])[0].category
+    way = tree.lineage(stored or favourite)
+    told.levels = [
+        {
+            tree.path(id): round(share, 4)
+            for rank, (id, share) in enumerate(level)
+            if rank < RIVALS or id in way
+        }
+        for level in model.descent(page, stored)
+    ]
+    told.terms = {word: round(weight, 4) for word, weight in model.deciding_terms(page, stored or favourite)}
+    if told.category and stored == favourite:
+        told.reason += "" if outcome.pinned_as else " That is where it fits best."
+    elif told.category:
+        told.reason += f" The model's own first choice is {tree.path(favourite)}"
+        told.reason += "." if outcome.pinned_as else f", but {_why_elsewhere(db, page, stored, model)}."
+
+
+def _why_elsewhere(db: Database, page: Page, stored: int | None, model: Model) -> str:
+    """Why a page is not where the model would put it if all categories were open to it."""
+    if saved := load_model(db, "topic"):
+        topic = Topic.from_bytes(saved)
+        admitting = topic.admitting(topic.relevances([page]), min_relevance(db))
+        if model.place(model.features([page]), admitting)[0].category == stored:
+            return "the page is not enough like the examples there to be on topic for it"
+    return "the page was put here by an edit or an earlier model, and has not been filed again since"

@@ -90,6 +90,16 @@ class Listing:
         for category in self.categories():
             yield from self.best(category)
 
+    def latest(self, limit: int) -> list[Entry]:
+        """The entries that were listed last; of those that came together, the best."""
+        return store.load_entries(
+            self.db, store.latest_ids(self.db, list(self.categories()), self.least, limit)
+        )
+
+    def origin(self) -> str:
+        """What tells this directory from others, and never changes."""
+        return store.first_url(self.db)
+
     def branches(self) -> list[Branch]:
         tree = self.tree
         return [

@@ -13,6 +13,7 @@ from crawler.models.choices import checked_choices, save_choices
 from crawler.models.reclassify import reclassify
 from crawler.models.trainer import Trainer
 from crawler.store.categories import given_category, load_tree
+from crawler.store.changes import Draft
 from crawler.store.database import Database, open_database, transaction
 from crawler.store.examples import add_trained_examples, count_examples, forget_trained_examples
 from crawler.store.state import outdate_models
@@ -38,6 +39,7 @@ def train(
     collection = read_examples(source)
     sample = [example.page for example in collection.examples[:: len(collection.examples) // 200 + 1]]
     with open_database(path, create=True, exclusive=True) as db:
+        change = Draft.of_run(db, f"Trained on {source.name}")
         with transaction(db):
             save_choices(db, choices)
             if replace:
@@ -51,7 +53,9 @@ def train(
         if advice := suggest_table(sample, model.table):
             logger.warning(advice)
         table = model.table.name if model.table else WORDS_ONLY
-        return Trained(count, len(model.categories), model.method_name, table, reclassify(trainer))
+        refiled = reclassify(trainer)
+        change.save()
+        return Trained(count, len(model.categories), model.method_name, table, refiled)
 
 
 def _store(db: Database, collection: Collection) -> None:

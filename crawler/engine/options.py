@@ -150,6 +150,8 @@ def _seeds(given: object) -> "Iterator[str | Seed]":
         [many] if isinstance(many, str) or not isinstance(many, Iterable) else many, 1
     ):
         match seed:
+            case Seed():
+                yield seed
             case str() | Path():
                 yield str(seed.absolute() if isinstance(seed, Path) else seed)
             case (str() | None as url, str() as category):

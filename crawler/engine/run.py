@@ -25,6 +25,7 @@ from crawler.models.schedule import Refit, Schedule
 from crawler.models.trainer import Trainer
 from crawler.store import state
 from crawler.store.categories import load_tree
+from crawler.store.changes import Change, Draft
 from crawler.store.database import Database, open_database, second_connection, transaction
 from crawler.store.frontier import count_pages
 from crawler.store.seeds import named_hosts
@@ -51,6 +52,7 @@ class Run:
         self.pages = self.judged = self.listed = 0  # in this run
         self.refit: Refit | None = None  # the latest
         self.archive: Archive | None = None
+        self.change: Change | None = None  # once the run is over
         self._deadline = clock() + (math.inf if options.max_time is None else options.max_time)
         self._clock, start = clock, Start(options)
         with transaction(db):
@@ -90,12 +92,14 @@ class Run:
             open_archive(options.warc) if options.warc else nullcontext() as archive,
             open_database(options.db, create=True, exclusive=True) as db,
         ):
+            change = Draft.of_run(db, "Crawled")
             run = cls(db, options, seeds)
             run.archive = archive
             try:
                 yield run
             finally:
                 run._close()
+                run.change = change.save()
 
     @classmethod
     def check(cls, options: Options) -> None:

@@ -1,7 +1,7 @@
 """A whole crawl, for Python, `webgrove crawl` and `scrapy crawl directory` alike."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ from crawler.engine.run import Run
 from crawler.engine.workers.worker import Worker
 from crawler.middlewares.failures import UNREACHABLE
 from crawler.spiders.directory import DirectorySpider
+from crawler.store.changes import Change
 from crawler.store.seeds import categories_without_examples, failed_seeds, seeds_fetched
 from crawler.store.state import CONTACT
 from crawler.store.status import Status, load_status
@@ -30,6 +31,7 @@ class CrawlResult:
     paused_hosts: dict[str, str]  # whose links wait for a later run, and why
     categories_without_examples: list[str]
     stats: dict[str, Any]  # Scrapy's
+    change: Change | None = None  # what this run added, moved and dropped
 
 
 def crawl(seeds: object = (), *, settings: Mapping[str, Any] | None = None, **options: object) -> CrawlResult:
@@ -47,7 +49,7 @@ def crawl(seeds: object = (), *, settings: Mapping[str, Any] | None = None, **op
         paused = run.frontier.pauses()
         if checked.max_pages and not seeds_fetched(run.db)[0] and not run.is_out_of_time:
             raise _nothing_fetched(failed, paused)
-        return CrawlResult(
+        result = CrawlResult(
             checked.db,
             run.frontier.requests,
             run.is_spent,
@@ -58,6 +60,7 @@ def crawl(seeds: object = (), *, settings: Mapping[str, Any] | None = None, **op
             categories_without_examples(run.db),
             crawler.stats.get_stats(),
         )
+    return replace(result, change=run.change)
 
 
 def _nothing_fetched(failed: Mapping[str, str], paused: Mapping[str, str]) -> WebgroveError:

@@ -7,7 +7,7 @@ import time
 from classifier.errors import InputError
 from classifier.relevance.languages import typed_languages
 from crawler.engine.options import Options
-from crawler.frontier.scope import Scope, is_private, typed_hosts, typed_patterns
+from crawler.frontier.scope import Scope, is_private, typed_hosts
 from crawler.inputs.seeds.seed import Seed
 from crawler.items import DISALLOWED, FENCED, FOREIGN, OUTSIDE, PRIVATE, TRAP
 from crawler.models.choices import checked_choices, save_choices
@@ -16,6 +16,7 @@ from crawler.store.database import Database
 from crawler.store.frontier import count_waiting, reopen, retry_seeds
 from crawler.store.pages import readmit
 from crawler.store.seeds import named_hosts, seeds_fetched
+from crawler.urls import typed_patterns
 
 logger = logging.getLogger(__name__)
 

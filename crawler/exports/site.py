@@ -9,6 +9,7 @@ from crawler.directory.listing import Listing
 from crawler.exports.site_search import search_files
 from crawler.store.entries import Entry
 from crawler.web.browsing import ORDERS, category_pages
+from crawler.web.news import feed, news_page
 from crawler.web.rendering import STATIC, render
 
 ASSETS = ("style.css", "grove.svg", "search.js")
@@ -23,7 +24,7 @@ class Files:
     def __init__(self, listing: Listing, up: str = "") -> None:
         self._listing = listing
         self._up = up
-        self.search = f"{up}search.html"
+        self.search, self.news, self.feed = f"{up}search.html", f"{up}new.html", f"{up}feed.xml"
 
     def asset(self, name: str) -> str:
         return f"{self._up}assets/{name}"
@@ -44,6 +45,8 @@ def write(listing: Listing) -> Iterator[tuple[str, str]]:
     yield from search_files(listing, top.category)
     blank = Entry(0, "https://", "", " ", "", next(listing.categories(), 0), "", 0, 0, "", published=" ")
     yield top.search, render("search.html", listing=listing, to=top, blank=blank, edition=token_hex(4))
+    yield top.news, news_page(listing, top)
+    yield top.feed, feed(listing)
     for id in dict.fromkeys([listing.front, *listing.categories()]):
         for order in ORDERS if listing.counts[id] > 1 else [""]:
             pages = category_pages(listing, top if id == listing.front else below, id, order=order)

@@ -1,19 +1,16 @@
 """Which hosts and URLs a crawl may contact."""
 
-import fnmatch
 import ipaddress
 import os
 import re
-import string
 from collections.abc import Iterable
 from functools import lru_cache
-from urllib.parse import quote
 
 from ada_url import URL, check_url
 
 from classifier.errors import InputError
 from crawler.items import OUTSIDE, PRIVATE
-from crawler.urls import MAX_URL_LENGTH
+from crawler.urls import MAX_URL_LENGTH, matcher
 
 NOT_WEB, TOO_LONG, HAS_LOGIN = "not http or https", "URL too long", "URL holds a login"
 ANY = "any"
@@ -34,7 +31,7 @@ class Scope:
         proxy: str | None = None,
     ) -> None:
         self.hosts, self.proxy = frozenset(hosts), _typed_proxy(proxy or os.environ.get("WEBGROVE_PROXY"))
-        self._include, self._exclude = _matcher(include), _matcher(exclude)
+        self._include, self._exclude = matcher(include), matcher(exclude)
         self._named = set(named)
         self.unmasked: set[str] = set()  # names that turned out to stand for a private address
 
@@ -87,21 +84,6 @@ def is_private(host: str) -> bool:
 def resolves_privately(address: str) -> bool:
     """Whether a name that has this address is a private host."""
     return is_private(address) and ipaddress.ip_address(address) not in _FAKE
-
-
-def typed_patterns(text: str) -> list[str]:
-    """Shell-style patterns on the whole URL, between commas or spaces."""
-    patterns = list(filter(None, re.split(r"[,\s]+", text)))
-    for pattern in patterns:
-        if not pattern.startswith(("*", "http")):
-            raise InputError(f"{pattern!r} matches no whole URL. Did you mean '*{pattern.rstrip('*')}*'?")
-    return patterns
-
-
-def _matcher(patterns: Iterable[str]) -> re.Pattern[str] | None:
-    """A URL is matched as it is requested, so letters that are not ASCII are escaped."""
-    escaped = [fnmatch.translate(quote(pattern, safe=string.punctuation)) for pattern in patterns]
-    return re.compile("|".join(escaped)) if escaped else None
 
 
 def _typed_proxy(text: str | None) -> str | None:

@@ -22,3 +22,4 @@ class Reading:
     reason: str = ""
     fault: Fault = Fault.NO_PAGE
     fields: Mapping[str, object] = field(default_factory=dict)  # of a JSON object
+    excluded: str | None = None  # why a crawl would not list the page, whatever its topic

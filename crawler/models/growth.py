@@ -5,7 +5,7 @@ so that the order in which those came leaves no mark. The last call of a run set
 """
 
 from collections import Counter
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 from functools import partial
 from itertools import count
@@ -14,7 +14,7 @@ from typing import NamedTuple
 from classifier.growth.survey import Proposal, spaced_out
 from classifier.methods.base import Growing
 from classifier.page import Example
-from classifier.tree import MAX_DEPTH, ROOT, Category, CategoryTree
+from classifier.tree import ROOT, Category, CategoryTree
 from crawler.models.fitted import Models
 from crawler.models.survey import Sample, settled_home, take_sample
 from crawler.models.trainer import StaleError, Trainer
@@ -24,11 +24,11 @@ from crawler.store.curation import delete_category
 from crawler.store.database import Database, snapshot
 from crawler.store.frontier import count_pages
 from crawler.store.pages import BATCH
-from crawler.store.state import OUTDATED, REVISION
+from crawler.store.state import GROWN, OUTDATED, REVISION, SURVEYED
+from crawler.store.suggestions import hold
 
 EXAMPLES = 9  # for a grown category: more draw in more of its fringe, and slow the fitting
 TYPICAL_PAGES = 5
-ASKED, OWNED = 40, 0.8  # pages of a group; and the share of them by which a category claims it
 DONOR = 0.15  # the share of a new category's pages that another must give for the rest of its own to be asked
 
 
@@ -50,11 +50,16 @@ def _grow(trainer: Trainer, eagerness: float, final: bool, models: Models) -> li
     db = trainer.db
     final |= isinstance(models.model.method, Growing)  # whose rule takes nothing back
     with snapshot(db):
-        sample, ids = take_sample(trainer), count(store.next_category_id(db))
+        seen = SURVEYED.get(db) if GROWN.get(db) == eagerness else 0
+        sample, ids = take_sample(trainer, seen), count(store.next_category_id(db))
     free, grown = set(sample.provisional), list[_Grown]()
+    strangers = []
     for parent, proposal in _propose(sample, models, eagerness):
-        grown += _number(sample, parent, proposal, free, ids)
-    if not grown and not sample.provisional:
+        if parent is not None:
+            grown += _number(sample, parent, proposal, free, ids)
+        elif final:
+            strangers.append(proposal)
+    if not (grown or strangers or sample.provisional):
         return []
     tree = CategoryTree(sorted([*sample.survey.tree, *(it.category for it in grown)], key=lambda it: it.id))
     after = replace(models, model=trainer.fit_model(_examples(trainer, sample, grown), tree))
@@ -68,6 +73,10 @@ def _grow(trainer: Trainer, eagerness: float, final: bool, models: Models) -> li
         for category, proposal, rows in grown:
             store.save_grown(db, category, _evidence(sample, proposal), (sample.ids[row] for row in rows))
         store.move_pages(db, moves)
+        for it in strangers:
+            ((home, _),) = Counter(sample.survey.filed[row] for row in it.members).most_common(1)
+            evidence = _evidence(sample, it) | {"home": tree.path(home)}
+            hold(db, it.name, evidence, [sample.ids[row] for row in it.members])
         _withdraw(db, sample, free)
         rewrite_paths(db)
         store.settle(db, (it.category.id for it in grown if final))
@@ -75,26 +84,12 @@ def _grow(trainer: Trainer, eagerness: float, final: bool, models: Models) -> li
     return [it.category.id for it in grown if it.category.id not in sample.provisional]
 
 
-def _propose(sample: Sample, models: Models, eagerness: float) -> list[tuple[int, Proposal]]:
+def _propose(sample: Sample, models: Models, eagerness: float) -> Sequence[tuple[int | None, Proposal]]:
     from classifier.growth import plan, thresholds
 
     if isinstance(models.model.method, Growing):
         return thresholds.propose(sample.survey, models.model.method, eagerness)
-    proposals = plan.propose(sample.survey, eagerness)
-    return [(_owner(sample, models, parent, proposal), proposal) for parent, proposal in proposals]
-
-
-def _owner(sample: Sample, models: Models, parent: int, proposal: Proposal) -> int:
-    """A group that a given category admits most of is a part of that one, and takes nothing from it."""
-    tree, topic = sample.survey.tree, models.topic
-    pages = [sample.survey.pages[row] for row in spaced_out(proposal.members, ASKED)]
-    shares = (topic.relevances(pages) >= models.min_relevance).mean(axis=0).tolist()
-    below = {
-        id for id in tree.subtree(parent) if not tree.children(id) and len(tree.lineage(id)) < MAX_DEPTH - 2
-    }
-    claims = [(share, id) for share, id in zip(shares, topic.categories.tolist(), strict=True) if id in below]
-    share, owner = max(claims, default=(0, parent))
-    return owner if share > OWNED else parent
+    return plan.propose(sample.survey, eagerness)
 
 
 def _number(
@@ -105,7 +100,8 @@ def _number(
     free.discard(id)
     below = {row for child in proposal.children for row in child.members}
     own = [row for row in proposal.members if row not in below]
-    yield _Grown(Category(id, parent, proposal.name, origin="grown"), proposal, spaced_out(own, EXAMPLES))
+    category = Category(id, parent, proposal.name, origin="grown")
+    yield _Grown(category, proposal, spaced_out(own, EXAMPLES))
     for child in proposal.children:
         yield from _number(sample, id, child, free, ids)
 

@@ -1,5 +1,6 @@
 """Judging stored pages again."""
 
+from collections.abc import Callable
 from functools import cache, partial
 from itertools import islice
 
@@ -13,22 +14,26 @@ from crawler.store import pages as store
 from crawler.store.state import FITTED, OUTDATED
 
 
-def reclassify(trainer: Trainer, until: int = 0) -> int:
+def reclassify(trainer: Trainer, until: int = 0, stop: Callable[[], bool] = lambda: False) -> int:
     """File again the pages that older models judged, and the first `until`. Returns how many moved.
 
-    Those that the user filed stay where they are.
+    Those that the user filed stay where they are. Once `stop` is true, the rest stay due.
     """
     moved: set[int] = set()
-    trainer.until_saved(partial(_reclassify, trainer, until, moved))
+    trainer.until_saved(partial(_reclassify, trainer, until, stop, moved))
     return len(moved)
 
 
-def _reclassify(trainer: Trainer, until: int, moved: set[int], models: Models) -> None:
+def _reclassify(
+    trainer: Trainer, until: int, stop: Callable[[], bool], moved: set[int], models: Models
+) -> None:
     db, freed = trainer.db, False
     template = cache(partial(store.repeated_blocks, db))
     before = store.filed_pages(db, max(until, OUTDATED.get(db)))
     waiting = with_progress(before, "Pages judged again")
     while ids := list(islice(waiting, store.BATCH)):
+        if stop():
+            return
         pages = trainer.pages(ids)
         free = [id for id in ids if not before[id].pinned]
         filings = dict(zip(free, models.classify([pages[id] for id in free]), strict=True))
@@ -52,7 +57,7 @@ def _reclassify(trainer: Trainer, until: int, moved: set[int], models: Models) -
             if (None if id in listings else it.category) != before[id].category
         )
     if freed:
-        _reclassify(trainer, until, moved, models)
+        _reclassify(trainer, until, stop, moved, models)
     with trainer.writing(models.tree):
         if FITTED.get(db) == models.revision:
             OUTDATED.set(db, 0)

@@ -13,7 +13,8 @@ from crawler.models.reclassify import reclassify
 from crawler.models.trainer import Trainer
 from crawler.store.categories import load_tree
 from crawler.store.frontier import count_pages
-from crawler.store.state import FINISHED, GROWN, OUTDATED, TABLE, outdate_models
+from crawler.store.growth import provisional_categories
+from crawler.store.state import FINISHED, GROWN, OUTDATED, SURVEYED, TABLE, outdate_models
 
 logger = logging.getLogger(__name__)
 
@@ -23,7 +24,7 @@ REFIT_RATIO = 1.5
 REFIT_GAPS = 12, 5_000  # the least and most pages between two
 FIRST_GROWTH = 1_000  # listed pages; then at each doubling, and at the end
 MATURE = 3_000  # pages, after which the topic has settled and new pages need no second look
-NEWS = 0.1  # of a mature crawl: fewer new pages than this are not worth planning the tree again for
+NEWS = 0.1  # of a crawl: fewer new pages are not worth growing the tree for, or judging a mature one again
 
 
 class Refit(NamedTuple):
@@ -74,7 +75,10 @@ def last_pass(trainer: Trainer, eagerness: float) -> None:
     trainer.current(SAMPLE)
     total, before = count_pages(db), FINISHED.get(db)
     is_news = total - before > (NEWS * total if before >= MATURE else 0)
-    if not (is_news or OUTDATED.get(db) or eagerness != GROWN.get(db)):
+    is_growth_due = (
+        total > (1 + NEWS) * SURVEYED.get(db) or eagerness != GROWN.get(db) or provisional_categories(db)
+    )
+    if not (is_news or OUTDATED.get(db) or is_growth_due):
         return
 
     def save_topic(models: Models) -> None:
@@ -85,7 +89,9 @@ def last_pass(trainer: Trainer, eagerness: float) -> None:
 
     trainer.until_saved(save_topic)
     reclassify(trainer, MATURE if before < MATURE else 0)
-    if eagerness:
-        grow(trainer, eagerness)
+    if is_growth_due:
+        if eagerness:
+            grow(trainer, eagerness)
+        SURVEYED.set(db, total)
+        GROWN.set(db, eagerness)
     FINISHED.set(db, total)
-    GROWN.set(db, eagerness)

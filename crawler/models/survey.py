@@ -10,6 +10,7 @@ from crawler.store import growth as store
 from crawler.store.categories import load_tree
 from crawler.store.database import Database
 from crawler.store.entries import entry_counts
+from crawler.store.seeds import unnamed_category
 
 SAMPLE = 4_000  # listed pages; time and memory go with the square, and a subject needs about 13 of them
 EXAMPLES = 2_000  # beside those, shared among the categories
@@ -24,7 +25,8 @@ class Sample(NamedTuple):
     provisional: set[int]
 
 
-def take_sample(trainer: Trainer) -> Sample:
+def take_sample(trainer: Trainer, seen: int = 0) -> Sample:
+    """An earlier look has `seen` so many of the first pages."""
     db = trainer.db
     whole_tree, provisional = load_tree(db), store.provisional_categories(db)
     tree = CategoryTree(category for category in whole_tree if category.id not in provisional)
@@ -43,6 +45,9 @@ def take_sample(trainer: Trainer) -> Sample:
         listed=sum(entry_counts(db).values()),
         declined=[{rows[id] for id in pages if id in rows} for pages in declined],
         table=trainer.table,
+        declined_names=store.declined_names(db),
+        seen={rows[page.id] for page in listed if page.sequence <= seen},
+        unnamed=unnamed_category(db),
     )
     return Sample(survey, ids, filed, whole_tree, provisional)
 

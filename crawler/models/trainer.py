@@ -137,7 +137,6 @@ class Trainer:
             self.save(self._with_choices(model, topic, revision), **parts)
             state.FITTED.set(db, revision)
             state.OUTDATED.set(db, count_pages(db))
-            state.GROWN.set(db, None)
             # Words alone, for want of a download, are not the user's choice.
             state.TABLE.set(db, self.table.name if self.table else state.TABLE.get(db) or usual_table())
 

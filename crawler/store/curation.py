@@ -1,7 +1,11 @@
 """The user's edits to the tree and to where pages are filed."""
 
+import json
+from collections.abc import Iterable
+
 from classifier.tree import CategoryTree
 from crawler.store.database import Database
+from crawler.store.suggestions import release_page
 
 
 def restore_path(db: Database, tree: CategoryTree, id: int) -> bool:
@@ -20,8 +24,15 @@ def decline(db: Database, id: int) -> None:
     )
 
 
-def forget_examples(db: Database, id: int) -> None:
-    """Drop what taught a category, corrections aside. Seeds that name it are ignored from now on."""
+def forget_examples(db: Database, id: int, heir: int) -> None:
+    """Drop what taught a category, corrections aside. Seeds that name it are ignored from now on.
+
+    The examples that growth chose pass to the heir, so that their like does not go to the categories nearby.
+    """
+    db.execute(
+        "update examples set category_id = :heir where category_id = :id and origin = 'grown' and :heir",
+        {"id": id, "heir": heir},
+    )
     db.execute("delete from examples where category_id = ? and origin != 'correction'", [id])
     db.execute("delete from seeds where category_id = ?", [id])
     db.execute("update given_paths set category_id = null where category_id = ?", [id])
@@ -57,7 +68,7 @@ def delete_category(db: Database, id: int) -> None:
     db.table("categories").delete(id)
 
 
-def correct(db: Database, page_id: int, category_id: int | None) -> bool:
+def correct(db: Database, page_id: int, category_id: int | None, *, teaches: bool = True) -> bool:
     """Pin a page where the user filed it, and make it an example. False if there is no such page."""
     updated = db.execute(
         """update pages set category_id = ?, confidence = 1, relevance = ?, pinned = 1,
@@ -66,7 +77,9 @@ def correct(db: Database, page_id: int, category_id: int | None) -> bool:
     ).rowcount
     if updated:
         db.execute("delete from examples where page_id = ? and origin in ('correction', 'grown')", [page_id])
-        db.table("examples").insert({"category_id": category_id, "origin": "correction", "page_id": page_id})
+        sql = "insert into examples (category_id, origin, page_id, teaches) values (?, 'correction', ?, ?)"
+        db.execute(sql, [category_id, page_id, teaches])
+        release_page(db, page_id)
     return bool(updated)
 
 
@@ -74,3 +87,44 @@ def exclusion(db: Database, page_id: int) -> str | None:
     """Why a page is not listed whatever its topic, if that is so."""
     reason: str | None = db.table("pages").get(page_id)["excluded"]
     return reason
+
+
+def pages_in(db: Database, categories: Iterable[int]) -> list[int]:
+    """The listed ones, those that the model is surest of first."""
+    sql = """select id from pages where category_id in (select value from json_each(?)) and excluded is null
+        order by pinned, confidence desc"""
+    return [id for (id,) in db.execute(sql, [json.dumps(list(categories))])]
+
+
+def fileable_urls(db: Database) -> Iterable[tuple[int, str]]:
+    """The pages that are listed, or would be if they were on topic or reviewed."""
+    return db.execute(
+        "select id, url from pages where excluded is null or id in (select page_id from suggested)"
+    )
+
+
+def reword(db: Database, page_id: int, title: str | None, description: str | None) -> None:
+    """From now on, no run changes either."""
+    db.execute(
+        """update pages set title = ifnull(?, title), description = ifnull(?, description), reworded = 1
+        where id = ?""",
+        [title, description, page_id],
+    )
+
+
+def is_in_use(db: Database, id: int) -> bool:
+    """Whether seeds or examples of the user's name a category."""
+    sql = """select 1 from given_paths where category_id = :id
+        union all select 1 from examples where category_id = :id and origin != 'grown'"""
+    return bool(db.execute(sql, {"id": id}).fetchone())
+
+
+def twins(db: Database) -> list[tuple[int, int]]:
+    """Pairs of a category and an older one with the same parent and name."""
+    first: dict[tuple[int | None, str], int] = {}
+    rows = db.execute("select id, parent_id, name from categories order by id").fetchall()
+    return [
+        (id, old)
+        for id, parent, name in rows
+        if (old := first.setdefault((parent, name.casefold()), id)) != id
+    ]

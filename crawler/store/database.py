@@ -42,6 +42,15 @@ def open_database(path: Path, *, create: bool = False, exclusive: bool = False) 
         yield db
 
 
+def is_busy(path: Path) -> bool:
+    """Whether a crawl, or other work that keeps crawls out, has the file now."""
+    try:
+        with _sole_writer(path):
+            return False
+    except StoreError:
+        return True
+
+
 def second_connection(db: Database) -> Database | None:
     """For another thread; None for a database in memory."""
     if not (path := db.execute("pragma database_list").fetchone()[2]):
@@ -137,7 +146,7 @@ def _sole_writer(path: Path) -> Iterator[None]:
 
     lock = FileLock(f"{path.resolve()}.lock")
     try:
-        lock.acquire(blocking=False)
+        lock.acquire(timeout=0.2)  # long enough for another process to see whether it is busy
     except Timeout:
         raise StoreError(
             f"Another webgrove is working on {path}. Wait for it, or name another file."

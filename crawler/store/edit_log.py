@@ -19,6 +19,7 @@ class Action(StrEnum):
     REMOVE = "remove"
     KEEP = "keep"
     FILE = "file"
+    REWORD = "reword"
     MATCH = "match"  # a merge of files found that another one knows the category by these keys
 
 
@@ -49,6 +50,11 @@ def log_filing(db: Database, page_id: int, category: int | None) -> None:
     _append(db, Action.FILE, target_id=category, page_id=page_id, before=next(db.query(sql, [page_id]), {}))
 
 
+def log_rewording(db: Database, page_id: int) -> None:
+    sql = "select title, description from pages where id = ?"
+    _append(db, Action.REWORD, page_id=page_id, before=next(db.query(sql, [page_id])))
+
+
 def log_copy(db: Database, action: Action, category: int | None, keys: Sequence[str] = ()) -> None:
     """Record an edit from another file, or the keys of a category there. Of a merge only the heir is here."""
     column = "target_id" if action is Action.MERGE else "category_id"
@@ -62,6 +68,6 @@ def load_edits(db: Database) -> Iterator[Edit]:
 
 
 def _append(db: Database, action: Action, **columns: object) -> None:
-    db.table("edits").insert(
-        {"action": action.value, "made_at": f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"} | columns
-    )
+    row = {"action": action.value, "made_at": f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"} | columns
+    values = [json.dumps(it) if isinstance(it, list | dict) else it for it in row.values()]
+    db.execute(f"insert into edits ({', '.join(row)}) values ({', '.join('?' * len(row))})", values)

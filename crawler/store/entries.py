@@ -73,6 +73,17 @@ def newest_ids(db: Database, category: int, least: Least) -> list[int]:
     return [id for (id,) in db.execute(sql, {"category": category, **least._asdict()})]
 
 
+def latest_ids(db: Database, categories: Sequence[int], least: Least, limit: int) -> list[int]:
+    sql = f"""select id from pages where category_id in (select value from json_each(:categories))
+        and excluded is null and {_ENOUGH} order by listed_at desc, {QUALITY} desc limit :limit"""
+    values = {"categories": json.dumps(categories), "limit": limit, **least._asdict()}
+    return [id for (id,) in db.execute(sql, values)]
+
+
+def first_url(db: Database) -> str:
+    return next((url for (url,) in db.execute("select url from frontier order by id limit 1")), "")
+
+
 def load_entries(db: Database, ids: Sequence[int]) -> list[Entry]:
     sql = f"select {_COLUMNS} from json_each(?) as wanted cross join pages on pages.id = value order by key"
     return list(map(Entry._make, db.execute(sql, [json.dumps(ids)])))

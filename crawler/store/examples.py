@@ -21,7 +21,7 @@ def load_examples(
 ) -> tuple[list[Example], Labels]:
     """Every example that has a category; and what the user has said, in which growth alone has no part."""
     rows = db.execute(
-        """select page_id, origin, category_id from examples where page_id and (
+        """select page_id, origin, category_id from examples where page_id and teaches and (
             origin = 'correction' or page_id not in (select page_id from examples where origin = 'correction')
         ) order by id"""
     ).fetchall()

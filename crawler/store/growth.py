@@ -15,12 +15,13 @@ class Listed(NamedTuple):
     id: int
     category: int
     pinned: bool
+    sequence: int
 
 
 def sample_listed(db: Database, categories: Iterable[int], count: int = -1) -> list[Listed]:
     """Up to `count` pages of these categories. The choice depends on their URLs, not on when they came."""
     rows = db.execute(
-        f"""select id, category_id, pinned from pages join frontier using (id)
+        f"""select id, category_id, pinned, sequence from pages join frontier using (id)
         where excluded is null and category_id {_AMONG} order by key limit ?""",
         [json.dumps(list(categories)), count],
     )
@@ -55,6 +56,13 @@ def declined_pages(db: Database) -> list[list[int]]:
     return list(pages.values())
 
 
+def declined_names(db: Database) -> list[str]:
+    sql = """select json_extract(before, '$.name') as name from edits
+        where action in ('remove', 'merge') and name not null
+        union select name from suggestions where declined"""
+    return [name for (name,) in db.execute(sql)]
+
+
 def provisional_categories(db: Database) -> set[int]:
     sql = "select id from provisional join categories on id = category_id where origin = 'grown'"
     return {id for (id,) in db.execute(sql)}
@@ -82,6 +90,13 @@ def save_grown(
     db.table("provisional").insert({"category_id": id}, ignore=True)
     db.table("examples").delete_where("category_id = ?", [id])
     db.table("examples").insert_all({"category_id": id, "origin": "grown", "page_id": it} for it in pages)
+
+
+def adopt(db: Database, id: int, pages: Iterable[int], examples: Iterable[int]) -> None:
+    """Give a new category these pages, and some of them as its examples."""
+    db.conn.executemany("update pages set category_id = ? where id = ?", ((id, page) for page in pages))
+    sql = "insert into examples (category_id, origin, page_id) values (?, 'grown', ?)"
+    db.conn.executemany(sql, ((id, page) for page in examples))
 
 
 def move_pages(db: Database, moves: Iterable[tuple[int, int | None, float | None]]) -> None:

@@ -1,8 +1,10 @@
 """Seeds in the database, and how they become examples once fetched."""
 
 from classifier.extract.listings import is_front_page
+from crawler.items import HELD
 from crawler.store.database import Database
 from crawler.store.frontier import with_hops
+from crawler.store.suggestions import release_page
 
 EXAMPLE, PRESUMED, OFF_TOPIC, START = "example", "presumed", "off topic", "start"
 UNNAMED = ""  # the given path of the one category that bare URLs make
@@ -51,6 +53,13 @@ def has_unnamed_category(db: Database) -> bool:
     return bool(db.table("given_paths").count_where("path = ?", [UNNAMED]))
 
 
+def unnamed_category(db: Database) -> int | None:
+    """The category of bare URLs, unless the user has named it since."""
+    sql = """select category_id from given_paths where path = ?
+        and category_id not in (select category_id from edits where action = 'rename' and category_id)"""
+    return next((id for (id,) in db.execute(sql, [UNNAMED])), None)
+
+
 def set_unnamed_category(db: Database, id: int) -> None:
     db.table("given_paths").insert({"path": UNNAMED, "category_id": id})
 
@@ -62,7 +71,8 @@ def new_examples(db: Database) -> list[tuple[int, int | None]]:
             select start, pages.id, {_CATEGORY}
             from hops join seeds on seeds.id = start join pages on pages.id = hops.id
             where role = 'example'
-                and ifnull(excluded, '') in ('', 'noindex', 'duplicate', 'index page', 'another language')
+                and ifnull(excluded, '')
+                    in ('', 'noindex', 'duplicate', 'index page', 'another language', '{HELD}')
         ) select page_id, category_id from due where not exists (
             select 1 from examples where examples.page_id = due.page_id and (
                 origin = 'correction' or origin = 'seed' and examples.category_id = due.category_id
@@ -95,6 +105,7 @@ def add_example(db: Database, page_id: int, category: int) -> None:
     db.execute(
         "insert into examples (category_id, origin, page_id) values (?, 'seed', ?)", [category, page_id]
     )
+    release_page(db, page_id)
     (url,) = db.execute("select url from pages where id = ?", [page_id]).fetchone()
     db.execute(
         """update pages set category_id = ?, confidence = 1, relevance = 1, pinned = 1,

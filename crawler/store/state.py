@@ -22,7 +22,8 @@ class Stored(Generic[T]):
     def set(self, db: Database, value: T) -> bool:
         """Whether that changed it."""
         if is_new := value != self.get(db):
-            db.table("settings").insert({"name": self.name, "value": json.dumps(value)}, replace=True)
+            sql = "insert into settings values (?, ?) on conflict do update set value = excluded.value"
+            db.execute(sql, [self.name, json.dumps(value)])
         return is_new
 
 
@@ -52,7 +53,8 @@ FITTED = Stored[int | None]("fitted", None)  # the revision of the saved models
 PRESUMED = Stored("presumed", 0)  # how many presumed examples the revision includes
 OUTDATED = Stored("outdated_pages", 0)  # so many of the first pages were judged before that revision
 FINISHED = Stored("finished", 0)  # pages at the end of the last run that judged them again
-GROWN = Stored[float | None]("grown", None)  # how eagerly the tree was then grown; None if it is due again
+GROWN = Stored[float | None]("grown", None)  # how eagerly the tree was last grown; None if it is due again
+SURVEYED = Stored("surveyed", 0)  # the pages that there were then
 
 RESTING = Stored[dict[str, float]]("resting", {})  # the Unix time until which each server asked for peace
 SEEDS_RETRIED = Stored("seeds_retried", 0.0)  # the Unix time when dead seeds last had their turn

@@ -1,11 +1,13 @@
 """Category pages, which the static site and the live server make in the same way."""
 
 from collections.abc import Iterator, Sequence
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from crawler.directory.listing import PER_SITE, STRETCH, Listing
 from crawler.store.entries import Entry, load_entries
 from crawler.web.rendering import render
+
+T = TypeVar("T")
 
 PAGE_SIZE = 40  # divides STRETCH
 ORDERS = {"": "Best first", "title": "By title", "date": "Newest first"}
@@ -16,6 +18,8 @@ class Addresses(Protocol):
 
     live: bool
     search: str
+    news: str
+    feed: str
 
     def asset(self, name: str) -> str: ...
     def category(self, id: int, page: int = 1, order: str = "") -> str: ...
@@ -25,8 +29,8 @@ def page_count(entries: int, size: int = PAGE_SIZE) -> int:
     return max(1, -(-entries // size))
 
 
-def page_of(ids: Sequence[int], page: int, size: int) -> Sequence[int]:
-    return ids[(page - 1) * size : page * size]
+def page_of(items: Sequence[T], page: int, size: int) -> Sequence[T]:
+    return items[(page - 1) * size : page * size]
 
 
 def category_pages(

@@ -7,7 +7,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from crawler.messages import counted
+from crawler.messages import counted, minute
 from crawler.store.entries import Entry
 from crawler.urls import is_web
 
@@ -25,7 +25,12 @@ def environment() -> Environment:
         auto_reload=False,
     )
     templates.filters.update(
-        number="{:,}".format, percent="{:.0%}".format, counted=counted, points=points, source=source
+        number="{:,}".format,
+        percent="{:.0%}".format,
+        counted=counted,
+        points=points,
+        source=source,
+        minute=minute,
     )
     templates.tests["web"] = is_web
     return templates

@@ -2,6 +2,7 @@ import html
 import re
 import subprocess
 import sys
+from contextlib import contextmanager
 from itertools import count
 
 import pytest
@@ -9,13 +10,13 @@ from parsel import Selector
 
 from classifier.model import Model
 from classifier.page import Example
+from crawler.server.app import create_app
+from crawler.server.upkeep import Upkeep
 from crawler.store.categories import given_category, load_tree
 from crawler.store.database import open_database
 from crawler.store.models import save_model
 from crawler.store.pages import load_pages
 from crawler.urls import host_of, url_key
-from crawler.web.app import create_app
-from crawler.web.upkeep import Upkeep
 
 
 class Directory:
@@ -127,15 +128,21 @@ def visitor(directory):
     return Visitor(directory)
 
 
-@pytest.fixture
-def server(directory):
+@contextmanager
+def serving(path):
     """The address of a real `webgrove serve`."""
-    command = [sys.executable, "-m", "crawler", "serve", "--port=0", f"--db={directory.path}"]
+    command = [sys.executable, "-m", "crawler", "serve", "--port=0", f"--db={path}"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
             yield re.search(r"http://127\.0\.0\.1:\d+", process.stderr.readline())[0]
         finally:
             process.terminate()
+
+
+@pytest.fixture
+def server(directory):
+    with serving(directory.path) as address:
+        yield address
 
 
 @pytest.fixture

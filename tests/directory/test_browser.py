@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 from crawler.directory.listing import Listing
 from crawler.exports import site
 from crawler.exports.output import replace_folder
+from tests.conftest import wait_until
 
 
 @pytest.fixture
@@ -114,9 +115,9 @@ def test_site_works_by_keyboard_on_a_dark_phone(nature, open_site, tab):
 def test_server_is_live_and_corrects_in_one_click(nature, server, tab):
     nature.add("Elm", body="Rough bark and leaves.", confidence=0.4)
     nature.train()
-    tab.goto(f"{server}/review")
-    tab.get_by_role("button", name="Move to Trees").click()
-    expect(tab.get_by_role("status")).to_have_text("Filed in Nature/Trees.")
+    tab.goto(f"{server}/review?queue=category")
+    tab.get_by_role("button", name="Nature › Trees").click()
+    expect(tab.get_by_role("status")).to_contain_text("elm in Nature/Trees: 1 page moved.")
     assert nature.listed()["Elm"] == "Nature/Trees"
 
     tab.goto(f"{server}/category/3/edit")
@@ -125,4 +126,4 @@ def test_server_is_live_and_corrects_in_one_click(nature, server, tab):
     tab.goto(f"{server}/overview")
     nature.add("Heron", body="It wades in marshes.")
     expect(tab.locator(".figures dd").nth(1)).to_have_text("9", timeout=30_000)
-    assert search(tab, "marsh") == ["Heron"]
+    wait_until(lambda: search(tab, "marsh") == ["Heron"])

@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from crawler.cli.commands.explain import explain as explain_command
-from crawler.directory.edits import file_page
+from crawler.directory.edits import file_pages
 from crawler.store import state
 from crawler.store.seeds import START, add_seed
 
@@ -60,7 +60,7 @@ def test_unlisted_url_has_its_reason(nature, explain, url, status, words):
     nature.link("https://example.org/drafts", "skipped", reason="disallowed by robots.txt")
     nature.link("https://example.org/gone", "failed", reason="HTTP 404")
     nature.link("https://example.org/next", "waiting")
-    file_page(nature.db, 3, None)
+    file_pages(nature.db, [3], None)
     state.HOSTS.set(nature.db, ["example.org"])
     told = explain(url)
     assert told["status"] == status

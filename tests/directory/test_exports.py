@@ -113,7 +113,7 @@ def test_site_has_no_broken_link_and_lists_each_page_once(nature, export, monkey
     site = export("site")
     titles = []
     for file in site.rglob("*.html"):
-        if not {".title", ".date"} & set(file.suffixes):
+        if not {".title", ".date"} & set(file.suffixes) and file.name != "new.html":
             titles += page(file).css(".entries .entry h3 a::text").getall()
         local = [it for it in page(file).xpath("//@href | //@src | //@action").getall() if ":" not in it]
         assert all((file.parent / address.partition("#")[0]).exists() for address in local)

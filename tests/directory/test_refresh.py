@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from crawler.directory.edits import file_page, rename_category
+from crawler.directory.edits import file_pages, rename_category
 from crawler.store import state
 from crawler.store.categories import load_tree
 from tests.corpus import add_section, page, title
@@ -40,7 +40,7 @@ def refresh(webgrove):
 def test_changes_are_saved_and_edits_are_kept(site, grove, refresh, directory, visitor, crawl):
     tree = load_tree(directory.db)
     (corrected,) = directory.db.execute("select id from pages where url like '%/birds/5'").fetchone()
-    file_page(directory.db, corrected, tree.find("Trees"))
+    file_pages(directory.db, [corrected], tree.find("Trees"))
     rename_category(directory.db, tree.find("Birds"), "Aves")
     assert visitor.titles("/search", q="hoopoe") == []
 

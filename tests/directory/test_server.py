@@ -96,30 +96,20 @@ def test_empty_directory_is_served(visitor, address):
     assert visitor.get(address).css("h1")
 
 
-def test_review_queues_hold_doubtful_pages_until_they_are_corrected(nature, visitor):
+def test_unsure_pages_are_queued_until_they_are_filed(nature, visitor):
     elm = nature.add("Elm", body="Rough bark and leaves.", confidence=0.4)
-    edge = nature.add("Edge", relevance=0.52)
-    miss = nature.add("Near miss", None, relevance=0.48)
     nature.train()
-    queues = ("category", "listed", "unlisted")
-    assert [visitor.titles("/review", queue=it) for it in queues] == [["Elm"], ["Edge"], ["Near miss"]]
-    assert visitor.get("/review").css("button[name=path]::attr(value)").getall()[:2] == [
-        "Nature/Birds",
-        "Nature/Trees",
-    ]
-
+    page = visitor.get("/review", queue="category")
+    assert page.css("button[name=path]::attr(value)").getall()[:2] == ["Nature/Birds", "Nature/Trees"]
     visitor.post(f"/page/{elm}/file", path="Nature/Trees")
-    visitor.post(f"/page/{edge}/reject")
-    visitor.post(f"/page/{miss}/file", path="space")
-    listed = nature.listed()
-    assert (listed["Elm"], listed["Near miss"], "Edge" in listed) == ("Nature/Trees", "Space", False)
-    assert [visitor.titles("/review", queue=it) for it in queues] == [[], [], []]
+    assert nature.listed()["Elm"] == "Nature/Trees"
+    assert visitor.titles("/review", queue="category") == []
 
 
 def test_kept_category_leaves_the_queue(nature, visitor):
     id = nature.category("Nature/Trees", origin="grown")
-    assert visitor.get("/review").css(".card h3 a::text").getall() == ["Nature › Trees"]
-    assert not visitor.post(f"/category/{id}/keep", back="/review").css(".card")
+    assert visitor.get("/review", queue="grown").css(".card h3 a::text").getall() == ["Nature › Trees"]
+    assert not visitor.post(f"/category/{id}/keep", back="/review?queue=grown").css(".card")
 
 
 def test_categories_are_renamed_moved_merged_and_removed(nature, visitor):
@@ -162,8 +152,18 @@ def test_form_never_leads_to_another_site(nature, visitor, back):
 
 
 def test_crawled_markup_stays_text(hostile, visitor):
-    addresses = ["/", "/category/1", "/category/1/edit", "/category/1/terms", "/overview", "/review"]
+    addresses = [
+        "/",
+        "/category/1",
+        "/category/1/edit",
+        "/category/1/terms",
+        "/overview",
+        "/review?queue=grown",
+    ]
+    visitor.post("/category/1/describe", description="Other")
+    visitor.post("/page/3/file", path=hostile.replace("/", ""))
+    addresses += ["/changes", "/changes/2", "/new", "/export", "/edit?pattern=*", "/crawl"]
     addresses += ["/review?queue=category", "/search?q=owl<img>", "/explain?url=example.org/?a='b'%26c"]
     for page in map(visitor.get, addresses):
-        assert "{{ 7 * 7 }}" in text_of(page)
+        assert "{{ 7 * 7 }}" in page.get()
         assert not page.css("img, [onerror], [href^=javascript]")

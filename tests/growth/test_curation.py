@@ -64,7 +64,7 @@ def test_child_may_take_the_path_of_its_removed_parent(directory):
         (lambda db, id: edits.move_category(db, id("Nature"), id("Birds")), "into itself"),
         (lambda db, id: edits.merge_categories(db, id("Birds"), id("Birds")), "into itself"),
         (lambda db, id: edits.remove_category(db, 99), "no category"),
-        (lambda db, id: edits.file_page(db, 999, id("Birds")), "no page"),
+        (lambda db, id: edits.file_pages(db, [999], id("Birds")), "no page"),
     ],
 )
 def test_impossible_edit_is_refused_and_changes_nothing(directory, edit, complaint):
@@ -76,13 +76,13 @@ def test_impossible_edit_is_refused_and_changes_nothing(directory, edit, complai
 
 def test_latest_correction_overrules_a_seed_and_earlier_corrections(directory):
     seed = directory.ids["birds", 1000]
-    edits.file_page(directory.db, seed, None)
+    edits.file_pages(directory.db, [seed], None)
 
     def answers():
         return [(it.page.url, it.categories) for it in directory.trainer.labels().answers]
 
     assert answers() == [("http://birds.test/1000", ())]
-    edits.file_page(directory.db, seed, directory.id("Trees"))
+    edits.file_pages(directory.db, [seed], directory.id("Trees"))
     taught = {example.page.url: example.categories for example in directory.trainer.examples()}
     assert taught["http://birds.test/1000"] == (directory.id("Trees"),)
     assert answers() == [("http://birds.test/1000", (directory.id("Trees"),))]

@@ -1,10 +1,10 @@
 """Growth on a database, and inside a real crawl."""
 
-import numpy as np
 import pytest
 
-from classifier.relevance.topic import Topic
 from crawler.directory import edits
+from crawler.models.reclassify import reclassify
+from crawler.models.schedule import last_pass
 from crawler.store import state
 from crawler.store.categories import load_evidence
 from tests import corpus
@@ -107,7 +107,7 @@ def test_removed_category_does_not_come_back_even_with_more_pages(directory):
 
 def test_growth_leaves_a_corrected_page_where_it_is(directory):
     directory.add("stars")
-    edits.file_page(directory.db, directory.ids["stars", 3], directory.id("Birds"))
+    edits.file_pages(directory.db, [directory.ids["stars", 3]], directory.id("Birds"))
     assert directory.grow()
     assert directory.category_of("stars", 3) == "Nature/Birds"
 
@@ -165,11 +165,40 @@ def test_growth_plans_again_if_the_tree_is_edited_meanwhile(directory, monkeypat
     assert directory.where("stars") == {path} and directory.trainer.current().tree.find(path)
 
 
-def test_a_group_that_a_given_category_admits_grows_below_that_one(directory, monkeypatch):
-    birds = directory.id("Birds")
+def test_growth_does_not_reuse_a_removed_name(directory):
     directory.add("stars")
-    monkeypatch.setattr(
-        Topic, "relevances", lambda topic, pages: np.tile(topic.categories == birds, (len(pages), 1))
-    )
+    (id,) = directory.grow()
+    (path,) = directory.paths("grown")
+    edits.reject_category(directory.db, id)
+    directory.add("stars", numbers=range(20, 40))
     directory.grow()
-    assert [path.rpartition("/")[0] for path in directory.paths("grown")] == ["Nature/Birds"]
+    assert path not in directory.paths()
+
+
+def test_pages_of_a_removed_category_stay_out_of_its_neighbours(directory):
+    directory.add("stars")
+    edits.remove_category(directory.db, *directory.grow())
+    reclassify(directory.trainer)
+    directory.add("stars", numbers=range(20, 30))
+    assert directory.where("stars") == {"Nature"}
+
+
+def test_pages_of_a_rejected_category_are_off_topic_and_so_is_their_like(directory):
+    directory.add("stars", numbers=range(30))
+    edits.reject_category(directory.db, *directory.grow())
+    directory.add("stars", numbers=range(30, 35))
+    reclassify(directory.trainer)
+    assert directory.where("stars") == set()
+    assert directory.where("birds") == {"Nature/Birds"}
+    assert len(directory.trainer.labels().answers) == edits.TEACHING
+
+
+def test_a_few_more_pages_grow_nothing_more(directory):
+    last_pass(directory.trainer, 1)
+    directory.add("stars", numbers=range(4))
+    state.outdate_models(directory.db)
+    last_pass(directory.trainer, 1)
+    assert state.SURVEYED.get(directory.db) == 48
+    directory.add("stars", numbers=range(4, 20))
+    last_pass(directory.trainer, 1)
+    assert state.SURVEYED.get(directory.db) == 68

@@ -1,9 +1,11 @@
 """Which categories a sample of pages calls for, and what they are called."""
 
 import random
+from collections import Counter
 
 import pytest
 
+from classifier.growth import english
 from classifier.growth.naming import name_topic
 from classifier.growth.plan import propose
 from classifier.growth.survey import Survey
@@ -78,14 +80,14 @@ def test_template_neither_makes_nor_names_a_category(dress, with_table, request)
     assert bare(plain + [article("birds", number, **dress(number)) for number in range(40, 70)], table) == {}
     parts = bare(plain + [article("trains", number, **dress(number)) for number in range(30)], table)
     (name,) = [name for name, pages in parts.items() if topics_of(pages) == {"trains"}]
-    assert name.split()[0].lower() in corpus.TOPICS["trains"].split()
+    assert name.split()[0].lower().removesuffix("s") in corpus.TOPICS["trains"].split()
 
 
 @pytest.mark.parametrize(
     ("leads", "name"),
     [
         (
-            ["Number {} is a steam locomotive.", "Like other steam locomotives, {} is old."],
+            ["The number {} is a steam locomotive.", "Like the other steam locomotives, the {} is old."],
             "Steam locomotives",
         ),
         (["Номер {} — это паровой двигатель.", "Паровой двигатель: модель {}."], "Паровой двигатель"),
@@ -123,3 +125,63 @@ def test_topic_is_named_from_one_page():
 
 def test_topic_without_words_still_has_a_name():
     assert name_topic([Page.from_text("2020")]) == "Pages"
+
+
+def lives(kind, work, count):
+    """Biographies, which are alike in form whatever their people did."""
+    for number in range(count):
+        chance = random.Random(f"{kind}{number}")
+        deeds = " ".join(
+            f"She is known for the {' and the '.join(chance.sample(work.split(), 2))}." for _ in range(6)
+        )
+        text = f"Person {number} was a {kind}, born in the year {1800 + number}. {deeds}"
+        yield Page.from_text(text, f"http://{kind}{number}.test/", f"Person {number}, {kind}")
+
+
+MUSIC = "symphony concerto opera melody orchestra sonata choir quartet song harmony"
+PHYSICS = "electron radiation relativity magnetism experiment equation atom gravity photon momentum"
+JAZZ = "saxophone trumpet improvisation bebop swing blues bandleader nightclub trombone bass"
+
+
+def beside_musicians(others, table, **options):
+    """Where a group goes that the model has filed among the musicians."""
+    tree = CategoryTree()
+    musicians, birds = tree.add("Music/Musicians"), tree.add("Nature/Birds")
+    pages = [*lives("composer", MUSIC, 20), *(article("birds", number) for number in range(20)), *others]
+    filed = {
+        row: birds if 20 <= row < 40 else musicians for row in range(len(pages)) if row % 20 >= 5 or row >= 40
+    }
+    survey = Survey(
+        tree, pages, filed, {musicians: range(5), birds: range(20, 25)}, len(pages), table=table, **options
+    )
+    return {it.name: parent and tree.path(parent) for parent, it in propose(survey) if min(it.members) >= 40}
+
+
+def test_group_that_is_no_kind_of_any_category_gets_no_parent(table):
+    assert beside_musicians(lives("physicist", PHYSICS, 16), table) == {"Physicists": None}
+
+
+def test_group_that_is_a_kind_of_a_category_goes_below_it(table):
+    (parent,) = beside_musicians(lives("jazz musician", JAZZ, 16), table).values()
+    assert parent.startswith("Music")
+
+
+def test_group_that_an_earlier_look_passed_over_is_not_taken_up_later(table):
+    assert beside_musicians(lives("physicist", PHYSICS, 16), table, seen=set(range(56))) == {}
+
+
+@pytest.mark.parametrize(
+    ("phrase", "heading"),
+    [
+        ("novelist", "novelists"),
+        ("planetary nebula", "planetary nebulae"),
+        ("music", "music"),
+        ("United Kingdom", "United Kingdom"),
+        ("eclipse occurs", None),
+        ("largest cities", None),
+        ("sqlalchemy import Column", None),
+    ],
+)
+def test_english_heading_is_a_noun_phrase_and_plural_if_it_can_be(phrase, heading):
+    plural = english.plural(phrase, Counter(kingdoms=5), "")
+    assert ((plural or phrase) if english.nounness(phrase) else None) == heading

@@ -86,7 +86,7 @@ class File:
             case "remove":
                 edits.remove_category(self.db, self.id(path))
             case "file":
-                edits.file_page(self.db, page_id(self.db, url_key(path)), self.id(other))
+                edits.file_pages(self.db, [page_id(self.db, url_key(path))], self.id(other))
 
     def query(self, sql, *parameters):
         return self.db.execute(sql, parameters).fetchall()

@@ -78,7 +78,7 @@ def test_pages_that_were_left_in_a_deleted_category_are_repaired(old):
             " returning url"
         ).fetchall()[0]
     directory = Directory(old.db)
-    assert "reclassify" in directory.explain(url).reason
+    assert "not been filed again" in directory.explain(url).reason
     directory.reclassify()
     assert directory.explain(url).category == "Nature/Fowl"
 

@@ -58,12 +58,17 @@ def _print(result: "Classification", as_json: bool, alone: bool) -> None:
         )
     elif alone and not result.fault:
         show(f"Category:    {category}\nConfidence:  {result.confidence:.0%}")
-        if result.terms:
+        if result.excluded:
+            show(f"Not listed:  {result.excluded}")
+        if result.pinned:
+            show("Decided by:  you")
+        elif result.terms:
             show(f"Decided by:  {', '.join(result.terms)}")
         elif not result.category:
             say("--best names the nearest category all the same.")
     elif not alone:
         verdict = f"   -  ({result.error})" if result.fault else f"{result.confidence:4.0%}  {category}"
+        verdict += f" (not listed: {result.excluded})" if result.excluded else ""
         show(f"{verdict:<45}  {result.input}".replace("\n", " "))
 
 

@@ -1,10 +1,14 @@
-"""Options that many commands take."""
+"""What many commands share."""
 
 from pathlib import Path
 
 import click
 
+import crawler
+from crawler.cli.console import say
 from crawler.engine.options import DEFAULT_DB
+
+RECLASSIFY_HINT = "Other pages follow at the next crawl, or now with `webgrove reclassify`."
 
 db_option = click.option(
     "--db",
@@ -13,3 +17,8 @@ db_option = click.option(
     help="The file that holds the directory.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
+
+
+def editor(db: Path) -> "crawler.Directory":
+    """A directory that tells the user of each change."""
+    return crawler.Directory(db, on_change=say)

@@ -2,23 +2,22 @@
 
 import sys
 from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
 
 import click
 
 import crawler
 from classifier.errors import InputError
+from crawler import exports
 from crawler.cli.commands.common import db_option
 from crawler.cli.console import say
 from crawler.engine.options import Number
-from crawler.exports import FORMATS
 from crawler.messages import counted
 
 
 @click.command()
 @click.argument("output", type=click.Path(allow_dash=True, path_type=Path))
-@click.option("--format", "form", type=click.Choice(FORMATS), required=True, help="What to write.")
+@click.option("--format", "form", type=click.Choice(exports.FORMATS), required=True, help="What to write.")
 @click.option("--category", "--branch", default="", metavar="PATH", help="Only this and what is below it.")
 @click.option("--min-confidence", type=Number(0, 1), default=0.0, help="Leave out less sure pages.")
 @click.option(
@@ -46,7 +45,7 @@ def export(
         title=title,
         keep_empty=form != "site",
     ) as listing:
-        pieces = import_module(f"crawler.exports.{form}").write(listing)
+        pieces = exports.pieces(form, listing)
         if form == "site":
             replace_folder(output, pieces)
         elif to_stdout:

@@ -5,8 +5,7 @@ from pathlib import Path
 
 import click
 
-import crawler
-from crawler.cli.commands.common import db_option, json_option
+from crawler.cli.commands.common import db_option, editor, json_option
 from crawler.cli.console import say, show, show_json
 from crawler.engine.options import PROXY_HELP, Number
 from crawler.messages import with_progress
@@ -33,9 +32,7 @@ def refresh(
     from crawler.cli.crawling import crawling
 
     tally: Counter[str] = Counter()
-    findings = crawler.Directory(db).refresh(
-        category, hosts=hosts, delay=delay, retire_after=retire_after, proxy=proxy
-    )
+    findings = editor(db).refresh(category, hosts=hosts, delay=delay, retire_after=retire_after, proxy=proxy)
     with crawling():
         for finding in with_progress(findings, "Pages revisited"):
             tally[finding.status] += 1

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from classifier.tree import CategoryTree
     from crawler.directory.review import Question, Review
 
-YES, NO, OTHER, SKIP, QUIT = "y", "n", "c", "s", "q"
+YES, NO, OTHER, SKIP, UNDO, QUIT = "y", "n", "c", "s", "u", "q"
 
 
 @click.command()
@@ -40,6 +40,8 @@ def review(limit: int, db: Path, as_json: bool) -> None:
                 f"\nLearnt from {counted(answers, 'answer')}, and moved {counted(moved, 'other page')}."
                 f" The directory lists {listed:,}."
             )
+        if waiting := [it.name for it in crawler.Directory(db).suggestions()]:
+            show(f"`webgrove category suggestions` has more to review: {', '.join(waiting)}.")
         if quality := session.quality():
             precision, recall = (min(5 * round(20 * share), 95) for share in quality)
             show(
@@ -74,8 +76,10 @@ def _ask(session: Review, limit: int) -> int:
         show(f"\n[{answers + 1}/{limit}] {question.title}\n{question.url}\n{question.description}\n")
         for key, id in choices.items():
             show(f"  {key}  {tree.path(id)}")
-        show(f"  {NO}  off topic     {OTHER}  another category     {SKIP}  skip     {QUIT}  quit")
-        key = _read_key({*choices, NO, OTHER, SKIP, QUIT})
+        show(
+            f"  {NO}  off topic    {OTHER}  another category    {SKIP}  skip    {UNDO}  undo    {QUIT}  quit"
+        )
+        key = _read_key({*choices, NO, OTHER, SKIP, QUIT, *UNDO * bool(answers)})
         if key == QUIT:
             break
         category = _read_category(tree) if key == OTHER else choices.get(key)
@@ -85,6 +89,9 @@ def _ask(session: Review, limit: int) -> int:
             answers += 1
         elif key == SKIP:
             skipped.add(question.page_id)
+        elif key == UNDO:
+            show(f"{session.undo()}.")
+            answers -= 1
     return answers
 
 

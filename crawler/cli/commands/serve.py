@@ -10,7 +10,7 @@ from crawler.cli.commands.common import db_option
 from crawler.cli.console import say
 
 LOOPBACK = "127.0.0.1"
-MAX_REQUEST_BYTES = 64 * 1024  # the forms hold a name or a URL
+THREADS = 12  # some may be waiting for a slow host, or for an export
 
 
 @click.command()
@@ -18,26 +18,33 @@ MAX_REQUEST_BYTES = 64 * 1024  # the forms hold a name or a URL
 @click.option("--title", default="", help="The directory's name. Remembered.")
 @db_option
 def serve(port: int, title: str, db: Path) -> None:
-    """Browse, search and review the directory, also while a crawl runs. Only this machine can connect."""
+    """Make, browse, edit and export a directory in a browser. Only this machine can connect."""
     import logging
 
     from waitress import create_server
 
-    from crawler.web.app import create_app
-    from crawler.web.upkeep import Upkeep
+    from crawler.demo import demo_site_of
+    from crawler.server.app import create_app
+    from crawler.server.crawling import MAX_UPLOAD_BYTES
+    from crawler.server.upkeep import Upkeep
 
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    upkeep = Upkeep(db)
-    if title:
+    upkeep = Upkeep(db, title)
+    if title and db.exists():
         crawler.Directory(db).set_title(title)
     app = create_app(upkeep)
     try:
-        server = create_server(app, host=LOOPBACK, port=port, max_request_body_size=MAX_REQUEST_BYTES)
+        server = create_server(
+            app, host=LOOPBACK, port=port, threads=THREADS, max_request_body_size=2 * MAX_UPLOAD_BYTES
+        )
     except OSError as error:
         raise WebgroveError(f"Cannot use port {port}: {error.strerror}. Name another with --port.") from None
     upkeep.start()
-    say(f"Serving {db} at http://{LOOPBACK}:{server.effective_port}/ (Ctrl-C stops it)")
-    server.run()
+    address = f"http://{LOOPBACK}:{server.effective_port}/"
+    news = f"Serving {db} at {address}" if db.exists() else f"There is no {db} yet. Start it at {address}"
+    with demo_site_of(db):
+        say(f"{news} (Ctrl-C stops it)")
+        server.run()
 
 
 COMMANDS = [serve]

@@ -12,14 +12,17 @@ from crawler.directory.merging.trees import clear_unreviewed, merge_tree
 from crawler.frontier.scope import Scope
 from crawler.models.schedule import last_pass
 from crawler.models.trainer import Trainer
+from crawler.store.changes import Draft
 from crawler.store.database import Database, transaction
 from crawler.store.frontier import recount
+from crawler.store.journal import forget_all
 from crawler.store.merging import examples, urls
 from crawler.store.merging.files import attached, drafting, open_source
 from crawler.store.merging.outline import hallmarks, load_outline
 from crawler.store.merging.pages import copy_pages, count_duplicates
 from crawler.store.seeds import named_hosts
-from crawler.store.state import HOSTS, outdate_models
+from crawler.store.state import GROWN, HOSTS, outdate_models
+from crawler.store.suggestions import release_all
 
 logger = logging.getLogger(__name__)
 
@@ -44,10 +47,13 @@ def merge(sources: Sequence[Path], target: Path, eagerness: float = 1.0) -> list
             marks[path] = hallmarks(source)
     with drafting(target) as db:
         _check_related({target: hallmarks(db)} | marks)
+        change = Draft(db, "run", f"Merged {', '.join(path.name for path in sources)}")
         contributions = [_add(db, path) for path in sources]
         if any(it.changed for it in contributions):
             _tidy_frontier(db)
             _learn(db, eagerness)
+            forget_all(db)  # the tree may be another now, so no earlier edit can be undone
+            change.save()
     return contributions
 
 
@@ -113,6 +119,8 @@ def _learn(db: Database, eagerness: float) -> None:
     """Train, judge and grow as the end of one crawl of all these pages would."""
     if eagerness:
         clear_unreviewed(db)
+    release_all(db)
+    GROWN.set(db, None)
     outdate_models(db)
     logger.info("Training one model, and judging every page by it…")
     last_pass(Trainer(db), eagerness)

@@ -55,7 +55,7 @@ def copy_corrections(
             overruled(f"{filed}, which stays removed, and {outcome}.")
         if not is_lost:
             log_filing(db, it.page_id, home)
-            correct(db, it.page_id, home)
+            correct(db, it.page_id, home, teaches=it.teaches)
 
 
 def prefer_chosen(db: Database, overruled: Callable[[str], None]) -> None:

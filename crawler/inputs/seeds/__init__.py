@@ -24,7 +24,7 @@ def read_seeds(text: str) -> list[Seed]:
     if "://" not in text and (_FILE_NAME.fullmatch(text) or Path(text[:255]).exists()):
         seeds = _read_file(Path(text).expanduser())
     else:
-        seeds = [Seed.typed("Seeds", url) for url in _SEPARATOR.split(text) if url]
+        seeds = read_urls(text, "Seeds")
     if not seeds:
         raise InputError(f"{text or 'The list'} holds no seeds. Give at least one URL.")
     wanted = {seed.url for seed in seeds if seed.category and not seed.is_off_topic}
@@ -33,6 +33,11 @@ def read_seeds(text: str) -> list[Seed]:
             fault = f"{seed.url} is also an example of a category" if seed.url else "the row has no URL"
             raise InputError(f"{seed.where}: {fault}, so it cannot be an example of what is off topic.")
     return seeds
+
+
+def read_urls(text: str, where: str, category: str = "") -> list[Seed]:
+    """URLs between commas, spaces or the ends of lines."""
+    return [Seed.typed(where, url, category) for url in _SEPARATOR.split(text) if url]
 
 
 def _read_file(path: Path) -> list[Seed]:

@@ -22,6 +22,7 @@ class Correction(NamedTuple):
     category: int | None  # in the source; None is off topic
     is_corrected: bool  # in the target too
     our_category: int | None
+    teaches: bool
 
 
 def map_categories(db: Database, counterparts: Mapping[int, tuple[int | None, int | None, bool]]) -> None:
@@ -52,7 +53,7 @@ def copy_seeds(db: Database) -> None:
 
 def corrections(db: Database) -> list[Correction]:
     rows = db.execute(
-        """select page.id, page.url, other.category_id, own.id not null, own.category_id
+        """select page.id, page.url, other.category_id, own.id not null, own.category_id, other.teaches
         from source.examples other cross join page_ids on theirs = other.page_id
             cross join main.pages page on page.id = ours
             left join main.examples own on own.page_id = ours and own.origin = 'correction'

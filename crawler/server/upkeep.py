@@ -4,14 +4,17 @@ import logging
 import os
 import time
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 from threading import Lock, Thread
 
 from classifier.errors import WebgroveError
 from classifier.model import Model
 from crawler.directory.explanation import saved_model
+from crawler.server.jobs import Job
+from crawler.server.learning import Learner
 from crawler.store.categories import load_tree
-from crawler.store.database import Database, data_version, open_database, snapshot
+from crawler.store.database import Database, data_version, memory_database, open_database, snapshot
 from crawler.store.models import model_version
 from crawler.store.overview import load_overview
 from crawler.web.search import catch_up
@@ -27,16 +30,21 @@ LONGEST_REST_SECONDS = 20
 class Upkeep:
     """Follows the file's changes with the search index, the overview and the model."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, title: str = "") -> None:
+        self.path, self.title = path, title  # for a directory that is yet to be made
+        self.learner = Learner(path)
+        self.job: Job | None = None  # the latest
+        self.options: dict[str, str] = {}  # that it was given, and that the file does not remember
         self.backlog = 0  # listed pages that search cannot find yet
         self._model: Model | None = None
         self._model_key: object = None
         self._model_lock = Lock()
-        with open_database(path) as db:
+        is_missing = not path.exists() and path.parent.is_dir()
+        with closing(memory_database()) if is_missing else open_database(path) as db:
             self.count(db)
 
     def start(self) -> None:
+        self.learner.start()
         for task in (self.index, self.count, self.model):
             Thread(target=self._follow, args=[task], daemon=True).start()
 
@@ -58,13 +66,15 @@ class Upkeep:
 
     def _follow(self, task: Callable[[Database], object]) -> None:
         while True:
+            while not self.path.exists():
+                time.sleep(POLL_SECONDS)
             try:
                 with open_database(self.path) as db:
                     _after_each_change(db, self.path, task)
             except (WebgroveError, OSError) as error:
                 if self.path.exists():
                     logger.warning("%s", error)
-                time.sleep(LONGEST_REST_SECONDS if self.path.exists() else POLL_SECONDS)
+                    time.sleep(LONGEST_REST_SECONDS)
 
 
 def _after_each_change(db: Database, path: Path, task: Callable[[Database], object]) -> None:

@@ -1,20 +1,15 @@
 """The live server's pages. None of them changes the directory."""
 
-from flask import Blueprint, redirect, request
+from threading import Semaphore
+
+from flask import Blueprint, abort, redirect, request
 from werkzeug import Response
 
-from classifier.errors import WebgroveError
-from classifier.model import Model
+from classifier.errors import InputError, WebgroveError
 from crawler.directory.classifying import Classification
 from crawler.directory.explanation import explain
-from crawler.directory.listing import Listing
-from crawler.store import review as queues
-from crawler.store.categories import load_evidence
-from crawler.store.entries import Entry, load_entries
-from crawler.store.pages import load_pages
-from crawler.urls import typed_url
-from crawler.web.browsing import ORDERS, category_pages, page_count, page_of
-from crawler.web.context import (
+from crawler.server.context import (
+    ID,
     Routes,
     asked_page,
     directory,
@@ -24,14 +19,20 @@ from crawler.web.context import (
     reading,
     upkeep,
 )
+from crawler.store.categories import load_evidence
+from crawler.store.changes import count_changes, load_change, load_changes, load_moves
+from crawler.store.entries import load_entries
+from crawler.store.journal import latest_edit
+from crawler.urls import typed_url
+from crawler.web.browsing import ORDERS, PAGE_SIZE, category_pages, page_count, page_of
+from crawler.web.news import feed, news_page
 from crawler.web.search import find, is_address, matching_categories, passage, query_words
 
 RESULTS_A_PAGE = 20
-REVIEWS_A_PAGE = 8  # each costs a run of the model
-CHOICES = 3  # categories offered for a doubtful page
-NEW_CATEGORIES = "grown"  # the queue that holds categories, beside those that hold pages
+MOST_FETCHES = 3  # for Classify at once. Each holds one of the server's threads, and a host may be slow
 
 pages = Blueprint("pages", __name__)
+_fetches = Semaphore(MOST_FETCHES)
 
 
 @pages.get("/")
@@ -94,41 +95,54 @@ def explanation() -> str:
     url = typed_url(request.args.get("url", ""))
     with reading() as listing:
         told = explain(listing.db, url, lambda: upkeep().model(listing.db))
-        return live_page("explain.html", listing, told=told)
+        entry = next(iter(load_entries(listing.db, [told.page_id] if told.page_id else [])), None)
+        return live_page("explain.html", listing, told=told, entry=entry)
 
 
-@pages.get("/review")
-def review() -> str:
+@pages.get("/new")
+def news() -> str:
     with reading() as listing:
-        db = listing.db
-        grown = queues.unreviewed_categories(db)
-        lengths = {NEW_CATEGORIES: len(grown), **queues.queue_lengths(db)}
-        queue = request.args.get("queue", "")
-        if queue not in lengths:
-            queue = max(lengths, key=lambda name: lengths[name] > 0)
-        last = page_count(lengths[queue], REVIEWS_A_PAGE)
-        page = asked_page(last)
-        context = {"lengths": lengths, "queue": queue, "page": page, "pages": last}
-        if queue == NEW_CATEGORIES:
-            shown = [(id, load_evidence(db, id)) for id in page_of(grown, page, REVIEWS_A_PAGE)]
-            return live_page("review.html", listing, grown=shown, doubts=[], **context)
-        entries = load_entries(
-            db, queues.doubtful_ids(db, queue, REVIEWS_A_PAGE, (page - 1) * REVIEWS_A_PAGE)
+        return news_page(listing, Routes(listing), **live_context())
+
+
+@pages.get("/feed.xml")
+def atom() -> Response:
+    with reading() as listing:
+        return Response(feed(listing), mimetype="application/atom+xml")
+
+
+@pages.get("/changes")
+def changes() -> str:
+    with reading() as listing:
+        page = asked_page(last := page_count(count_changes(listing.db)))
+        found = load_changes(listing.db, PAGE_SIZE, (page - 1) * PAGE_SIZE)
+        return live_page(
+            "changes.html", listing, changes=found, latest=latest_edit(listing.db), page=page, pages=last
         )
-        doubts = zip(entries, _choices(listing, entries, upkeep().model(db)), strict=True)
-        return live_page("review.html", listing, grown=[], doubts=list(doubts), **context)
 
 
-def _choices(listing: Listing, entries: list[Entry], model: Model | None) -> list[list[int]]:
-    """For each entry, the likeliest categories other than its own."""
-    if model is None:
-        return [[] for _ in entries]
-    stored = load_pages(listing.db, (entry.id for entry in entries))
-    likeliest = (-model.probabilities(list(stored.values()))).argsort(axis=1)[:, :CHOICES]
-    return [
-        [id for column in columns if (id := model.categories[column]) != entry.category_id][: CHOICES - 1]
-        for entry, columns in zip(entries, likeliest, strict=True)
-    ]
+@pages.get(f"/changes/<{ID}:id>")
+def change(id: int) -> str:
+    with reading() as listing:
+        if not (found := load_change(listing.db, id)):
+            abort(404, "There is no such change.")
+        page = asked_page(last := page_count(found.added + found.moved + found.dropped))
+        moves = list(load_moves(listing.db, id, PAGE_SIZE, (page - 1) * PAGE_SIZE))
+        return live_page("change.html", listing, change=found, moves=moves, page=page, pages=last)
+
+
+@pages.get("/edit")
+def edit_directory() -> str:
+    pattern, matches, error = request.args.get("pattern", "").strip(), {}, ""
+    try:
+        matches = directory().matching(pattern) if pattern else {}
+    except InputError as refusal:
+        error = str(refusal)
+    with reading() as listing:
+        entries = load_entries(listing.db, list(matches)[:RESULTS_A_PAGE])
+        return live_page(
+            "edit_directory.html", listing, pattern=pattern, entries=entries, total=len(matches), error=error
+        )
 
 
 @pages.route("/classify", methods=["GET", "POST"])
@@ -141,8 +155,14 @@ def classify() -> str:
 
 
 def _classified(typed: str) -> Classification:
+    if not directory().status().categories:
+        return Classification(typed, error="There are no categories yet. Crawl some examples first.")
+    if not _fetches.acquire(blocking=False):
+        return Classification(typed, error="Other pages are still being fetched. Try again in a moment.")
     try:
         (result,) = directory().classify(typed_url(typed))  # so that it is never the name of a file
     except WebgroveError as error:
         return Classification(typed, error=str(error))
+    finally:
+        _fetches.release()
     return result

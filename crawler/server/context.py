@@ -1,21 +1,27 @@
 """What every request to the live server works with."""
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from urllib.parse import urlencode
 
-from flask import abort, current_app, get_flashed_messages, request
+from flask import abort, current_app, flash, get_flashed_messages, request, session
 
 from crawler.directory.api import Directory
 from crawler.directory.listing import Listing
+from crawler.server.upkeep import Upkeep
+from crawler.store.changes import Change
+from crawler.store.database import memory_database
 from crawler.web.rendering import render
-from crawler.web.upkeep import Upkeep
+
+ID = "int(max=9007199254740991)"  # SQLite cannot so much as look up a number past 64 bits
+MESSAGE_LENGTH = 400  # it travels in a cookie
 
 
 class Routes:
     """The addresses of the live directory."""
 
     live = True
-    search = "/search"
+    search, news, feed = "/search", "/new", "/feed.xml"
 
     def __init__(self, listing: Listing) -> None:
         self._front = listing.front
@@ -38,12 +44,27 @@ def upkeep() -> Upkeep:
     return found
 
 
-def directory() -> Directory:
-    return Directory(upkeep().path)
+def directory(*, quiet: bool = False) -> Directory:
+    """Its changes are shown on the next page, and learnt from."""
+
+    def announce(change: Change) -> None:
+        upkeep().learner.notice(is_undo=change.kind == "undo")
+        if not quiet:
+            session.pop("_flashes", None)  # of several, the last is enough
+            flash(str(change)[:MESSAGE_LENGTH], f"undo {change.id}" if change.can_undo else "message")
+
+    return Directory(upkeep().path, announce)
 
 
-def reading() -> AbstractContextManager[Listing]:
-    return directory().listing()
+@contextmanager
+def reading() -> Iterator[Listing]:
+    """Before there is a file, the directory is empty."""
+    if upkeep().path.exists():
+        with directory().listing() as listing:
+            yield listing
+    else:
+        with closing(memory_database()) as db:
+            yield Listing(db, title=upkeep().title)
 
 
 def live_context() -> dict[str, object]:
@@ -51,6 +72,7 @@ def live_context() -> dict[str, object]:
         "messages": get_flashed_messages(with_categories=True),
         "token": current_app.config["FORM_TOKEN"],
         "here": request.full_path,
+        "is_learning": upkeep().learner.is_due,
     }
 
 

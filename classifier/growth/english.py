@@ -40,10 +40,11 @@ def plural(phrase: str, counts: Counter[str], prose: str) -> str | None:
         return phrase
     forms = getAllInflections(last, "NOUN").get("NNS", ())
     form: str = next((it for it in forms if it != last), "")
-    if not last.islower():  # there are Presidents and kingdoms, but no United Kingdoms
+    if not last.islower() and start:  # there are Prime Ministers and kingdoms, but no United Kingdoms
         is_kind = prose.count(start + space + form) > 1
     else:
-        is_kind = last not in forms or counts[form] >= max(PLURAL_SHARE * counts[last], 2)
+        is_used = counts[form.lower()] >= max(PLURAL_SHARE * counts[last.lower()], 2)
+        is_kind = is_used or (last.islower() and last not in forms)
     return start + space + form if form and is_kind else None
 
 

@@ -15,7 +15,8 @@ from crawler.store.categories import load_tree
 from crawler.store.changes import Change, Draft, load_change
 from crawler.store.curation import exclusion, fileable_urls
 from crawler.store.database import Database, open_database, snapshot, transaction
-from crawler.store.provenance import page_id, page_url
+from crawler.store.entries import load_entries
+from crawler.store.provenance import load_outcome, page_id
 from crawler.urls import matcher, spellings, typed_patterns, typed_url, url_key
 
 File = str | PathLike[str]
@@ -120,7 +121,7 @@ class Editor:
                 raise InputError("Choose at least one page.")
             home = None if category is None else find_category(db, category)
             edits.file_pages(db, ids, home)
-            what = page_url(db, ids[0]) if len(ids) == 1 else counted(len(ids), "page")
+            what = _named(db, ids[0]) if len(ids) == 1 else counted(len(ids), "page")
             change.summary = f"Filed {what} {f'in {_path(db, home)}' if home else 'as off topic'}"
             return [exclusion(db, id) for id in ids]
 
@@ -137,7 +138,7 @@ class Editor:
             raise InputError("Give a title, a summary or both.")
         with self._editing() as (db, change):
             edits.reword_page(db, id := find_page(db, page), title, summary)
-            change.summary = f"Reworded {page_url(db, id)}"
+            change.summary = f"Reworded {_named(db, id)}"
 
     def undo(self, back_to: int | None = None) -> list[Change]:
         """Take back the latest edit that still stands, or all from the change with this id on."""
@@ -180,7 +181,7 @@ def find_category(db: Database, category: str | int) -> int:
 
 def find_page(db: Database, page: str | int) -> int:
     if isinstance(page, int):
-        if not (abs(page) < 2**63 and page_url(db, page)):
+        if not (abs(page) < 2**63 and load_outcome(db, page)):
             raise InputError(f"There is no page with the id {page}.")
         return page
     for url in spellings(page):
@@ -198,3 +199,8 @@ def _parent(db: Database, parent: str | int | None) -> int:
 
 def _path(db: Database, id: int) -> str:
     return load_tree(db).path(id)
+
+
+def _named(db: Database, page: int) -> str:
+    (entry,) = load_entries(db, [page])
+    return f"“{entry.title[:100]}”"

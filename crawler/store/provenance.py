@@ -51,10 +51,6 @@ def page_id(db: Database, key: int) -> int | None:
     return row[0] if row else None
 
 
-def page_url(db: Database, id: int) -> str | None:
-    return next((url for (url,) in db.execute("select url from pages where id = ?", [id])), None)
-
-
 def load_trace(db: Database, id: int) -> Trace:
     return Trace(*db.execute(f"{_TRACE} where frontier.id = ?", [id]).fetchone())
 

@@ -117,7 +117,7 @@ def test_server_is_live_and_corrects_in_one_click(nature, server, tab):
     nature.train()
     tab.goto(f"{server}/review?queue=category")
     tab.get_by_role("button", name="Nature › Trees").click()
-    expect(tab.get_by_role("status")).to_contain_text("elm in Nature/Trees: 1 page moved.")
+    expect(tab.get_by_role("status")).to_contain_text("“Elm” in Nature/Trees: 1 page moved.")
     assert nature.listed()["Elm"] == "Nature/Trees"
 
     tab.goto(f"{server}/category/3/edit")

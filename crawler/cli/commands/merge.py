@@ -36,6 +36,8 @@ def merge(sources: tuple[Path, ...], growth: float, db: Path, as_json: bool) -> 
         show(f"{it.source}: {news if it.changed else 'nothing new'}")
         for conflict in it.conflicts:
             show(f"  Conflict: {conflict}")
+    if any(it.changed for it in contributions):
+        say(crawler.Directory(db).changes(1)[0])
     if any(it.conflicts for it in contributions):
         say(f"In a conflict {db} wins, and then the file that is named first.")
     show("\n".join(["", *status_lines(crawler.Directory(db).status())]))

@@ -43,7 +43,7 @@ def train(
     learnt = f"{counted(done.categories, 'category', 'categories')} from {counted(done.examples, 'example')}"
     show(f"Learnt {learnt} (method {done.method}, table {done.table}), and saved the model in {db}.")
     if done.refiled:
-        show(f"{counted(done.refiled, 'crawled page')} moved.")
+        show(crawler.Directory(db).changes(1)[0])
 
 
 COMMANDS = [train]

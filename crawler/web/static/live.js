@@ -76,10 +76,11 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
-// Ticking all entries, and another row for the form that starts a crawl.
+// Ticking all entries, closing a message, and another row for the form that starts a crawl.
 
 document.addEventListener("click", ({ target }) => {
   if (target.dataset.all) all(`input[name=${target.dataset.all}]`).forEach((box) => (box.checked = target.checked));
+  if ("close" in target.dataset) target.parentElement.remove();
   if (target.dataset.copy) {
     const rows = document.getElementById(target.dataset.copy);
     const fields = all("input, textarea", rows.appendChild(rows.lastElementChild.cloneNode(true)));

@@ -54,8 +54,17 @@ class Place(IntEnum):
     NAVIGATION = 2
 
 
+ROUTE = ("#/", "#!/")  # how the fragments start that are pages of an application
+
+
+def with_route(url: str) -> str:
+    """An address without its fragment, unless that is a route such as #/guide."""
+    address, mark, fragment = url.partition("#")
+    return url if (mark + fragment).startswith(ROUTE) and fragment.lstrip("!/").partition("?")[0] else address
+
+
 class Link(NamedTuple):
-    url: str  # absolute, without a fragment
+    url: str  # absolute, with no fragment but a route
     anchor: str = ""
     context: str = ""  # the text on either side; in a list, the teaser under it
     place: Place = Place.PROSE
@@ -70,6 +79,7 @@ class Page:
     url: str  # after redirects; empty for text that has no address
     sections: Mapping[Section, str]
     links: tuple[Link, ...] = ()
+    parts: tuple["Page", ...] = ()  # if it stands for a whole site, the sample that it is judged by
     # What has been computed from this page, so that whoever asks second gets it free.
     memo: dict[object, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
 

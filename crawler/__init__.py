@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from crawler.directory.api import Directory
+    from crawler.discovery.finding import discover
     from crawler.engine.runner import crawl
 
-__all__ = ["Directory", "crawl"]
+__all__ = ["Directory", "crawl", "discover"]
 
 # Nothing is printed unless the program sets up logging.
 for _name in ("classifier", "crawler", "scrapy", "twisted"):
@@ -17,7 +18,11 @@ for _name in ("classifier", "crawler", "scrapy", "twisted"):
 
 def __getattr__(name: str) -> Any:
     """Scrapy takes a second to import, which most commands are spared."""
-    homes = {"Directory": "crawler.directory.api", "crawl": "crawler.engine.runner"}
+    homes = {
+        "Directory": "crawler.directory.api",
+        "crawl": "crawler.engine.runner",
+        "discover": "crawler.discovery.finding",
+    }
     if name not in homes:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(homes[name]), name)

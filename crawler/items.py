@@ -18,16 +18,18 @@ SKIPPED, FAILED, DONE = "skipped", "failed", "done"
 # Why a URL is not fetched, for reasons that a later run or a merge may lift.
 OUTSIDE, PRIVATE, DISALLOWED = "outside hosts", "private address", "disallowed by robots.txt"
 TRAP, WEAK, ELSEWHERE, FENCED = "trap", "below min_score", "another worker's", "left out by a pattern"
+SAMPLED = "its site has been sampled"
 
 # Why a page is not listed, beside being junk.
 NOINDEX, DUPLICATE, DEAD, FOREIGN = "noindex", "duplicate", "dead link", "another language"
-HELD = "awaiting review"
+HELD, PART = "awaiting review", "part of a site"
 
 # What stands for the anchor of a sitemap or feed that a site names, and of the links in one that is a seed.
 SITEMAP, LISTED = "(the site's sitemap or feed)", "(in a sitemap or feed)"
 READ_AS_LIST = "sitemap or feed"  # why a URL is done, and yet no page
 
 SEED_SCORE = 2.0  # links score from 0 to 1
+SAMPLE_SCORE = 1.5  # of the pages by which a site is to be judged
 UNJUDGED = 0.05  # the score of a link that no model has seen
 
 
@@ -55,6 +57,11 @@ class Candidate:
     def is_seed(self) -> bool:
         """Whether it goes before all links, as the redirects and sitemaps of a seed do too."""
         return self.score == SEED_SCORE
+
+    @property
+    def is_chosen(self) -> bool:
+        """Whether it is to be fetched whatever links to it: as a seed, or for the sample of a site."""
+        return self.score >= SAMPLE_SCORE
 
     @property
     def is_sitemap(self) -> bool:
@@ -105,6 +112,7 @@ class Visit:
     feed: str | None = None
     byline: Byline = field(default_factory=Byline)
     html: str = ""
+    is_rendered: bool = False  # its text came from its scripts
     etag: str | None = None
     last_modified: str | None = None
     relevance: float | None = None  # None until there is a model

@@ -26,3 +26,7 @@ DEFAULT_DROPITEM_LOG_LEVEL = "DEBUG"
 WARN_ON_GENERATOR_RETURN_VALUE = False
 FEED_EXPORT_ENCODING = "utf-8"
 FEED_EXPORTERS = {"csv": "crawler.extensions.feeds.SpreadsheetExporter"}
+
+
+def with_contact(agent: str, contact: str | None) -> str:
+    return f"{agent.partition(' ')[0]} (+{contact})" if contact else agent

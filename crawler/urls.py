@@ -4,17 +4,15 @@ import fnmatch
 import re
 import string
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import lru_cache
 from hashlib import blake2b
-from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote_to_bytes
 
 from ada_url import URL, check_url
 
 from classifier.errors import InputError
-
-if TYPE_CHECKING:
-    from tldextract import TLDExtract
+from classifier.page import with_route
+from classifier.sites import suffixes
 
 MAX_URL_LENGTH = 2_000
 
@@ -42,7 +40,7 @@ def typed_url(text: str) -> str:
         raise InputError(f"The address on {url.hostname} holds a login, which a directory must not publish.")
     if len(url.href) > MAX_URL_LENGTH:
         raise InputError(f"{text[:60]!r}… is longer than {MAX_URL_LENGTH:,} characters.")
-    return clean_url(url.href.partition("#")[0])
+    return clean_url(with_route(url.href))
 
 
 def spellings(typed: str) -> list[str]:
@@ -82,14 +80,6 @@ def registered_domain(host: str) -> str:
     if host.startswith("[") or host.rpartition(".")[2].isdigit():
         return host.strip("[]")
     return suffixes()(host).top_domain_under_public_suffix or ".".join(host.split(".")[-2:])
-
-
-@cache
-def suffixes() -> "TLDExtract":
-    """The public suffix list that tldextract brings. Left to itself, it would download one."""
-    from tldextract import TLDExtract
-
-    return TLDExtract(cache_dir=None, suffix_list_urls=(), include_psl_private_domains=True)
 
 
 def clean_url(url: str) -> str:

@@ -14,7 +14,7 @@ from classifier.extract.head import prompt_refresh, read_head, scripted_refresh
 from classifier.extract.markup import parse
 from classifier.extract.menus import MENU, holding_the_text, menus
 from classifier.extract.titles import MAX_TITLE
-from classifier.page import PARAGRAPH_LENGTH, Byline, Link, Page, Place, Section
+from classifier.page import PARAGRAPH_LENGTH, ROUTE, Byline, Link, Page, Place, Section, with_route
 
 MAX_LINKS = 10_000
 CONTEXT = 70  # characters kept on either side of a link
@@ -50,8 +50,11 @@ class Document:
     html: str = ""
 
 
-def read_html(html: str, url: str = "", agent: str = "webgrove") -> Document:
-    """Read a page as a browser would show it, leaving navigation out of its text but not of its links."""
+def read_html(html: str, url: str = "", agent: str = "webgrove", *, routes: bool = False) -> Document:
+    """Read a page as a browser would show it, leaving navigation out of its text but not of its links.
+
+    With `routes`, links such as #/guide lead to pages of their own, as they do in an application.
+    """
     root = parse(html)
     head = read_head(root, agent)
     base = (head.base and resolve(url, head.base)) or url
@@ -60,7 +63,8 @@ def read_html(html: str, url: str = "", agent: str = "webgrove") -> Document:
     sections[Section.DESCRIPTION], sections[Section.KEYWORDS] = _tidy(head.description), _tidy(head.keywords)
     if head.next:
         links.append((head.next, "", "", Place.NAVIGATION, False, True))
-    resolved = {href: resolve(base, href) for href in {link[0] for link in links}} if url else {}
+    hrefs = {link[0] for link in links if url and (routes or link[0][0] != "#")}
+    resolved = {href: _route(base, href, url) if routes else resolve(base, href) for href in hrefs}
     absolute = [Link(to, *rest) for href, *rest in links if (to := resolved.get(href))]  # type: ignore[arg-type]
     page = Page.build(url, sections, tuple(absolute))
     return Document(
@@ -122,7 +126,7 @@ def read_body(root: etree._Element) -> tuple[dict[Section, str], list[_RawLink]]
     sections[Section.ANCHORS] = "\n".join(
         [link[1] for link in links if link[0] and link[1] and link[3] != Place.NAVIGATION]
     )
-    return sections, [link for link in links if link[0] and link[0][0] != "#"]
+    return sections, [link for link in links if link[0] and (link[0][0] != "#" or link[0].startswith(ROUTE))]
 
 
 def _read_links(cells: list[list[str]], text: str) -> list[_RawLink]:
@@ -157,6 +161,15 @@ def resolve(base: str, href: str) -> str | None:
         return join_url(base, href).partition("#")[0]
     except ValueError:
         return None
+
+
+def _route(base: str, href: str, own: str) -> str | None:
+    """A link that only adds a query to the page's own route leads to a heading on it."""
+    if not (address := resolve(base, href)):
+        return None
+    url = with_route(f"{address}#{href.partition('#')[2]}")
+    route, has_query, _ = url.partition("#")[2].partition("?")
+    return None if has_query and own == f"{address}#{route}" else url
 
 
 def _space_for_block(mark: re.Match[str]) -> str:

@@ -56,6 +56,11 @@ _WALLS = {
         re.MULTILINE,
     ),
 }
+_SCRIPT = re.compile(r"<script\b(?![^>]{0,200}json)", re.IGNORECASE)
+_MOUNT = re.compile(
+    r"""<(?:(?:div|main)\s[^<>]{0,200}?\bid=["']?_{0,2}(?:root|app|next|nuxt)\b|app-root)[^<>]{0,200}>\s*</""",
+    re.IGNORECASE,
+)
 WALL_SHARE = 0.6  # of a short page's text, in blocks that speak of the wall
 
 
@@ -93,3 +98,18 @@ def _wall(head: str, body: str) -> str | None:
         if (share >= WALL_SHARE and len(body) <= NOTICE_LENGTH) or (is_titled and wall != NEEDS_SCRIPTS):
             return wall
     return None
+
+
+def is_shell(document: Document, *, is_likely: bool = False) -> bool:
+    """Whether a page has scripts, and so little text that they probably make the rest.
+
+    A shell may have a menu and a footer, if it has an empty place for its application or `is_likely` anyway.
+    """
+    sections = document.page.sections
+    own = len(sections[Section.BODY]) - len(sections[Section.ANCHORS])
+    if own > NOTICE_LENGTH or not _SCRIPT.search(document.html):
+        return False
+    is_bare = len(sections[Section.BODY]) < STORY
+    return (
+        is_likely or is_bare or junk_reason(document) == NEEDS_SCRIPTS or bool(_MOUNT.search(document.html))
+    )

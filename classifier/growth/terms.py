@@ -85,16 +85,17 @@ def term_id(word: str) -> int:
     return int.from_bytes(TERMS[word], sys.byteorder)
 
 
-def telling_words(pages: Sequence[Page], others: Sequence[Page], count: int) -> list[tuple[str, float]]:
-    """The words that many of the pages use and few of the others do, with weights of at most 1."""
-    if not pages:
-        return []
-    usage = Usage.of([*pages, *others])
-    inside, outside = np.split(np.arange(len(usage.contents)), [len(pages)])
-    shares = (usage.spread(outside) / max(len(others), 1)).astype(np.float32)
-    return spelled(usage.key_terms(inside, shares, 3 * count), vocabulary(usage.contents[: len(pages)]))[
-        :count
-    ]
+def telling_words(groups: Sequence[Sequence[Page]], count: int) -> list[list[tuple[str, float]]]:
+    """For each group, the words that many of its pages use and few others do, with weights of at most 1."""
+    if not (pages := [page for group in groups for page in group]):
+        return [[] for _ in groups]
+    usage, rows = Usage.of(pages), np.arange(len(pages))
+    everywhere, found = usage.spread(rows), []
+    for inside in np.split(rows, np.cumsum(list(map(len, groups)))[:-1]):
+        shares = ((everywhere - usage.spread(inside)) / max(len(pages) - len(inside), 1)).astype(np.float32)
+        key_terms = usage.key_terms(inside, shares, 3 * count) if len(inside) else []
+        found.append(spelled(key_terms, vocabulary([usage.contents[row] for row in inside]))[:count])
+    return found
 
 
 def _bag(page: Page, content: Content) -> Bag:

@@ -68,6 +68,8 @@ class Topic:
         """Probabilities, with a row for each page and a column for each of `categories`."""
         if not pages:
             return np.zeros((0, len(self.categories)), np.float32)
+        if any(page.parts for page in pages):
+            return np.array([self._of_site(page.parts or [page]) for page in pages])
         points = self.space.points(pages)
         similarities = self.references.similarities(points)
         scores = similarities @ self.duals
@@ -79,6 +81,12 @@ class Topic:
         odds[is_seen] = self.odds[similarities[is_seen].argmax(axis=1)]
         probabilities: Floats = expit(odds)
         return probabilities
+
+    def _of_site(self, parts: Sequence[Page]) -> Floats:
+        """A site is as relevant as its pages are on average, even if they are so to different categories."""
+        each = self.relevances(parts)
+        means: Floats = each.mean(axis=0)
+        return means * np.float32(each.max(axis=1).mean() / max(means.max(), 1e-9))
 
     def admitting(self, relevances: Floats, min_relevance: float) -> list[set[int]]:
         """For each row of relevances, the categories that take its page; none if it is off topic."""

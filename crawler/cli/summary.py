@@ -34,7 +34,10 @@ def status_lines(status: Status) -> Iterator[str]:
     categories = counted(status.categories, "category", "categories")
     grown = f" ({status.grown:,} grown)" if status.grown else ""
     pages, hosts = counted(status.pages, "page"), counted(status.hosts, "host")
-    yield f"Listed:       {status.listed:,} of {pages}, from {hosts}"
+    if status.entries == "sites":
+        yield f"Listed:       {counted(status.listed, 'site')}, judged by {pages}"
+    else:
+        yield f"Listed:       {status.listed:,} of {pages}, from {hosts}"
     yield f"Tree:         {categories}{grown}"
     if status.unlisted:
         yield f"Left out:     {_reasons(status.unlisted)}"
@@ -44,6 +47,9 @@ def status_lines(status: Status) -> Iterator[str]:
 
 
 def say_summary(result: "CrawlResult", is_worker: bool = False) -> None:
+    from classifier.extract.junk import NEEDS_SCRIPTS
+    from crawler.engine.browser import GET_A_BROWSER, find_chromium
+
     status, rows = result.status, Directory(result.db).categories()
     while len(rows) > TREE_LINES and (depth := max(row.path.count("/") for row in rows)):
         rows = [row for row in rows if row.path.count("/") < depth]
@@ -56,6 +62,11 @@ def say_summary(result: "CrawlResult", is_worker: bool = False) -> None:
         ]
     )
     _say_some([f"{host} {cause}, so its links wait." for host, cause in result.paused_hosts.items()])
+    if shells := status.unlisted.get(NEEDS_SCRIPTS):
+        advice = (
+            "Crawl again with --render auto." if find_chromium() else f"{GET_A_BROWSER} Then crawl again."
+        )
+        say(f"{counted(shells, 'page needs', 'pages need')} a browser to be read. {advice}")
     say(result.change)
     if names := [it.name for it in Directory(result.db).suggestions()]:
         say(f"Not listed until you review them, since they fit no category: {', '.join(names)}.")

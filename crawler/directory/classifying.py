@@ -14,14 +14,14 @@ from classifier.features.terms import bag
 from classifier.page import EXTRACTED, Page, Section
 from crawler.inputs.anything import locate, read_path
 from crawler.inputs.reading import Fault, Reading
-from crawler.items import FOREIGN, Filing
+from crawler.items import FOREIGN, PART, Filing
 from crawler.messages import counted
 from crawler.models.fitted import Models
 from crawler.models.trainer import Trainer
 from crawler.store.database import Database
-from crawler.store.pages import load_pages, repeated_blocks
+from crawler.store.pages import load_own_pages, repeated_blocks
 from crawler.store.provenance import Outcome, load_outcome, page_id
-from crawler.store.state import CONTACT, OUTDATED
+from crawler.store.state import OUTDATED
 from crawler.urls import host_of, url_key
 
 logger = logging.getLogger(__name__)
@@ -53,7 +53,7 @@ def classify(
     places = [it if isinstance(it, Page) else locate(fspath(it)) for it in inputs]
     models, template = trainer.current(), lru_cache(1_000)(partial(repeated_blocks, trainer.db))
     urls = {place for place in places if isinstance(place, str)}
-    readings = _read(places, delay, CONTACT.get(trainer.db))
+    readings = _read(trainer.db, places, delay)
     while batch := list(islice(readings, BATCH)):
         pages = [it.page and without_blocks(it.page, template(it.page.host)) for it in batch]
         filings = iter(models.classify([page for page in pages if page], best))
@@ -66,7 +66,10 @@ def classify(
             excluded = excluded or (FOREIGN if models.is_foreign(page) else None)
             if not best and reading.source in urls and (stored := _stored(trainer.db, page)):
                 filing = Filing(stored.category_id, stored.confidence or 0, stored.relevance or 0)
-                excluded, pinned = stored.excluded, bool(stored.pinned_as) or None
+                excluded, pinned = (
+                    None if stored.excluded == PART else stored.excluded,
+                    bool(stored.pinned_as) or None,
+                )
             category, confidence, relevance = filing
             path = models.tree.path(category) if category in models.tree and category else None
             found = page.url or None, page.title or None, path, round(confidence, 4), round(relevance, 4)
@@ -78,17 +81,17 @@ def _stored(db: Database, page: Page) -> Outcome | None:
     """What the directory says of a fetched page, unless the page or the models have changed since."""
     if not (id := page_id(db, url_key(page.url))) or not (outcome := load_outcome(db, id)):
         return None
-    is_same = load_pages(db, [id])[id].sections[Section.BODY] == page.sections[Section.BODY]
+    is_same = load_own_pages(db, [id])[id].sections[Section.BODY] == page.sections[Section.BODY]
     return outcome if outcome.pinned_as or (is_same and not OUTDATED.get(db)) else None
 
 
-def _read(places: Sequence[Page | Path | str], delay: float, contact: str | None) -> Iterator[Reading]:
+def _read(db: Database, places: Sequence[Page | Path | str], delay: float) -> Iterator[Reading]:
     fetched = {}
     if urls := [place for place in places if isinstance(place, str)]:
-        from crawler.engine.fetch import fetch
+        from crawler.engine.fetch import fetch_for
         from crawler.frontier.scope import Scope
 
-        fetched = dict(fetch(urls, Scope(named=map(host_of, urls)), delay=delay, contact=contact))
+        fetched = dict(fetch_for(db, urls, Scope(named=map(host_of, urls)), delay))
     for place in places:
         if isinstance(place, str):
             visit = fetched[place]

@@ -17,6 +17,7 @@ from crawler.store.curation import exclusion, fileable_urls
 from crawler.store.database import Database, open_database, snapshot, transaction
 from crawler.store.entries import load_entries
 from crawler.store.provenance import load_outcome, page_id
+from crawler.store.sites import entry_of, hide_parts
 from crawler.urls import matcher, spellings, typed_patterns, typed_url, url_key
 
 File = str | PathLike[str]
@@ -121,6 +122,7 @@ class Editor:
                 raise InputError("Choose at least one page.")
             home = None if category is None else find_category(db, category)
             edits.file_pages(db, ids, home)
+            hide_parts(db)
             what = _named(db, ids[0]) if len(ids) == 1 else counted(len(ids), "page")
             change.summary = f"Filed {what} {f'in {_path(db, home)}' if home else 'as off topic'}"
             return [exclusion(db, id) for id in ids]
@@ -186,7 +188,7 @@ def find_page(db: Database, page: str | int) -> int:
         return page
     for url in spellings(page):
         if id := page_id(db, url_key(url)):
-            return id
+            return entry_of(db, id) or id  # in a directory of sites, a page stands for its site
     raise InputError(
         f"No page from {typed_url(page)} is stored. `webgrove explain` says why; a seed is always fetched."
     )

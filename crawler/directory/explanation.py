@@ -10,13 +10,14 @@ from classifier.page import Page
 from classifier.relevance.topic import Topic
 from classifier.tree import CategoryTree
 from crawler.frontier.scope import Scope
-from crawler.items import SEED_SCORE
+from crawler.items import PART, SEED_SCORE
 from crawler.store.categories import load_tree
 from crawler.store.database import Database
 from crawler.store.growth import sample_listed
 from crawler.store.models import load_model
 from crawler.store.pages import load_pages
 from crawler.store.provenance import Outcome, Trace, load_outcome, load_trace, trace_with_key
+from crawler.store.sites import entry_of
 from crawler.store.state import HOSTS, min_relevance
 from crawler.store.suggestions import suggestion_of
 from crawler.urls import host_of, spellings, typed_url, url_key
@@ -68,6 +69,9 @@ def explain(db: Database, typed: str, get_model: Callable[[], Model | None]) -> 
         _add_outcome(told, last.id, outcome, load_tree(db), min_relevance(db))
         if model := get_model():
             _add_evidence(told, db, last.id, outcome, model)
+        if outcome.excluded == PART and (site := load_outcome(db, entry_of(db, last.id) or 0)):
+            verdict = "is listed" if site.category_id and not site.excluded else "is not listed"
+            told.reason = f"It is one of the pages of the site {site.url}, which {verdict}."
         if name := suggestion_of(db, last.id):
             told.reason = (
                 f"Not listed yet: it is in the group “{name}”, which fits no category and awaits review."
@@ -85,7 +89,7 @@ def characteristic_terms(db: Database, category_id: int, count: int) -> list[tup
     inside = sample_listed(db, below, TERM_SAMPLE)
     outside = sample_listed(db, (other.id for other in tree if other.id not in below), TERM_SAMPLE)
     pages, others = (list(load_pages(db, (it.id for it in rows)).values()) for rows in (inside, outside))
-    return telling_words(pages, others, count)
+    return telling_words([pages, others], count)[0]
 
 
 def saved_model(db: Database) -> Model | None:
@@ -109,7 +113,9 @@ def _hop(before: Trace | None, trace: Trace) -> Hop:
     if before is None and trace.is_seed:
         return Hop(trace.url, trace.title, "seed", "", None)
     if before and before.target_id == trace.id:
-        return Hop(trace.url, trace.title, "redirect", "", None if trace.score == SEED_SCORE else trace.score)
+        return Hop(
+            trace.url, trace.title, "redirect", "", None if trace.score == SEED_SCORE else min(trace.score, 1)
+        )
     return Hop(trace.url, trace.title, "link", trace.anchor, min(trace.score, 1))
 
 

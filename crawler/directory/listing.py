@@ -13,7 +13,7 @@ from crawler.store import entries as store
 from crawler.store.categories import load_tree
 from crawler.store.database import Database
 from crawler.store.entries import Entry, Least
-from crawler.store.state import TITLES
+from crawler.store.state import ENTRIES, TITLES
 
 DEFAULT_TITLE = "Web directory"
 PER_SITE = 3  # entries that a site gets before every other has had its turn: more is deeper, fewer is wider
@@ -44,6 +44,7 @@ class Listing:
     ) -> None:
         self.keep_empty = keep_empty
         self.db = db
+        self.noun = ENTRIES.get(db).removesuffix("s")  # for an entry: page or site
         self.least = Least(min_confidence, min_relevance)
         self.tree = load_tree(db)
         self.branch = self.tree.find(branch) if branch else ROOT

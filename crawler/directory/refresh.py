@@ -14,22 +14,24 @@ from classifier.extract.summary import wording_of
 from classifier.page import EXTRACTED, Page
 from classifier.relevance import MIN_SCORE
 from classifier.relevance.links import LinkModel
+from classifier.sites import site_of
 from crawler.directory.listing import Listing
-from crawler.engine.fetch import fetch
+from crawler.engine.fetch import fetch_for
 from crawler.frontier import Frontier
 from crawler.frontier.scope import Scope
 from crawler.items import DEAD, NOINDEX, SKIPPED, WAITING, Visit
 from crawler.messages import counted
 from crawler.models.fitted import Models
+from crawler.models.sites import update_sites
 from crawler.models.trainer import Trainer
 from crawler.store import revisits as store
 from crawler.store.categories import load_tree
 from crawler.store.frontier import last_id
 from crawler.store.markup import save_markup
-from crawler.store.pages import file_pages, load_pages, repeated_blocks
+from crawler.store.pages import file_pages, load_own_pages, load_pages, repeated_blocks
 from crawler.store.provenance import load_outcome
 from crawler.store.revisits import Due
-from crawler.store.state import CONTACT
+from crawler.store.sites import hide_parts
 from crawler.store.visits import save_text
 from crawler.urls import host_of, split_url, url_key
 
@@ -67,9 +69,7 @@ def refresh(
     examiner, unanswered, is_online = _Examiner(trainer, scope, retire_after), [], False
     headers = {url: _conditions(page) for url, page in pages.items()}
     sitemaps = store.due_sitemaps(db, set(map(host_of, pages)))
-    for url, visit in fetch(
-        [*pages, *sitemaps], scope, delay=delay, contact=CONTACT.get(db), headers=headers
-    ):
+    for url, visit in fetch_for(db, [*pages, *sitemaps], scope, delay, headers):
         if url in sitemaps:
             yield from trainer.until_saved(partial(examiner.save_sitemap, sitemaps[url], visit))
             continue
@@ -85,6 +85,7 @@ def refresh(
                 "This machine may be offline, so none was counted as dead."
             )
         yield from trainer.until_saved(partial(examiner.save, page, visit))
+    update_sites(trainer)
 
 
 class _Examiner:
@@ -96,7 +97,9 @@ class _Examiner:
 
     def save(self, due: Due, visit: Visit, models: Models) -> list[Finding]:
         with self._trainer.writing(models.tree):
-            return list(self._examine(due, visit, models))
+            findings = list(self._examine(due, visit, models))
+            hide_parts(self._db)
+            return findings
 
     def save_sitemap(self, id: int, visit: Visit, models: Models) -> list[Finding]:
         """A sitemap may bring thousands of URLs, so they are scored, and only promising ones reported."""
@@ -129,7 +132,7 @@ class _Examiner:
             yield from self._compare(due, own, page, models)
 
     def _compare(self, due: Due, visit: Visit, page: Page, models: Models) -> Iterator[Finding]:
-        before = load_pages(self._db, [due.id])[due.id]
+        before = load_own_pages(self._db, [due.id])[due.id]
         has_changed = any(page.sections[section] != before.sections[section] for section in EXTRACTED)
         has_moved = url_key(page.url) != url_key(due.url)
         if has_changed and has_moved and split_url(page.url)[1] == "/" != split_url(due.url)[1]:
@@ -142,7 +145,7 @@ class _Examiner:
             save_text(self._db, due.id, visit)
             save_markup(self._db, due.id, visit.html)
         if has_changed:
-            file_pages(self._db, [(due.id, models.classify([page])[0])])
+            file_pages(self._db, [(due.id, models.classify([*load_pages(self._db, [due.id]).values()])[0])])
         outcome = load_outcome(self._db, due.id)
         category = outcome and outcome.category_id
         if category != due.category:
@@ -166,7 +169,10 @@ class _Examiner:
 
     def _queue_new_links(self, due: Due, page: Page) -> list[Finding]:
         """Leave the URLs that the crawl has never heard of for its next run to fetch and judge."""
-        new = self._frontier.add_links(self._frontier.get(due.id), page.links, NEW_LINK_SCORE, only_new=True)
+        links = page.links
+        if self._frontier.quotas:  # its own site has been sampled
+            links = tuple(it for it in links if site_of(host_of(it.url)) != site_of(host_of(due.url)))
+        new = self._frontier.add_links(self._frontier.get(due.id), links, NEW_LINK_SCORE, only_new=True)
         self._frontier.flush()
         return [Finding(candidate.url, Change.NEW, f"linked from {due.url}") for candidate in new]
 

@@ -13,7 +13,7 @@ from crawler.models.trainer import SAMPLE, Trainer
 from crawler.store.categories import load_tree
 from crawler.store.changes import reported_run
 from crawler.store.pages import load_wordings, sample_ids
-from crawler.store.review import judged_relevances, nearest_to_even
+from crawler.store.review import judged_relevances, nearest_to_even, undecided
 from crawler.store.state import OUTDATED, REVISION
 
 DOUBTFUL = 200  # pages that are considered beside the sample, since a large crawl's sample holds few such
@@ -39,7 +39,8 @@ class Review:
     def questions(self, count: int, skipped: Collection[int] = ()) -> list[Question]:
         db, models = self._db, self.models
         candidates = dict.fromkeys([*nearest_to_even(db, DOUBTFUL + count), *sample_ids(db, SAMPLE)])
-        pages = self._trainer.pages(id for id in candidates if id not in skipped)
+        entries = undecided(db, list(candidates)).difference(skipped)  # and not the pages of a site
+        pages = self._trainer.pages(id for id in candidates if id in entries)
         ids = list(pages)
         chosen = [
             ids[place] for place in choose_questions(models.topic, models.tree, list(pages.values()), count)

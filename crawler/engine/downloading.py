@@ -18,7 +18,7 @@ from twisted.web._newclient import HTTPClientParser
 from twisted.web.iweb import IPolicyForHTTPS
 from zope.interface import implementer
 
-from crawler.urls import suffixes
+from classifier.sites import suffixes
 
 MAX_HEADER_LINE = 256 * 1024  # bytes, as in Chromium; Twisted hangs up at 16 kB
 

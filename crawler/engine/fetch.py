@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, suppress
 from dataclasses import replace
 from queue import Empty, SimpleQueue
+from typing import Any
 
 from scrapy import Request
 
@@ -15,7 +16,9 @@ from crawler.frontier.robots import RobotsRequest
 from crawler.frontier.scope import Scope
 from crawler.items import DEFERRED, SKIPPED, WAITING, Candidate, PageItem, Visit
 from crawler.spiders.base import FrontierSpider
-from crawler.store.database import memory_database
+from crawler.store.database import Database, memory_database
+from crawler.store.rendering import rendered_hosts
+from crawler.store.state import CONTACT, RENDER
 
 BACKLOG = 100  # visits that the caller has yet to take, at which requests pause
 
@@ -30,6 +33,8 @@ def fetch(
     contact: str | None = None,
     headers: Headers | None = None,
     cookies: bool = True,
+    render: str = "never",
+    rendered_hosts: Iterable[str] = (),
 ) -> Iterator[tuple[str, Visit]]:
     """Each normalised URL once, with the visit that it led to, as they come.
 
@@ -41,19 +46,37 @@ def fetch(
     crawler = new_crawler(FetchSpider, checked_contact(None) or contact, {"COOKIES_ENABLED": cookies})
     with closing(memory_database()) as db:
         frontier = Frontier(db, scope, delay=delay)
-        with running(crawler, frontier=frontier, urls=urls, headers=headers or {}, visits=visits) as done:
+        rendering = {"render": render, "rendered_hosts": set(rendered_hosts)}
+        with running(
+            crawler, frontier=frontier, urls=urls, headers=headers or {}, visits=visits, **rendering
+        ) as done:
             while not (done.done() and visits.empty()):
                 with suppress(Empty):
                     yield visits.get(timeout=TICK)
+
+
+def fetch_for(
+    db: Database, urls: Iterable[str], scope: Scope, delay: float, headers: Headers | None = None
+) -> Iterator[tuple[str, Visit]]:
+    """Fetch as a directory's own crawl would: with its contact, and with a browser where that needs one."""
+    contact, render, hosts = CONTACT.get(db), RENDER.get(db), rendered_hosts(db)
+    return fetch(
+        urls, scope, delay=delay, contact=contact, headers=headers, render=render, rendered_hosts=hosts
+    )
 
 
 class FetchSpider(FrontierSpider):
     name = "fetch"
 
     def __init__(
-        self, frontier: Frontier, urls: list[str], headers: Headers, visits: SimpleQueue[tuple[str, Visit]]
+        self,
+        frontier: Frontier,
+        urls: list[str],
+        headers: Headers,
+        visits: SimpleQueue[tuple[str, Visit]],
+        **attributes: Any,
     ) -> None:
-        super().__init__()
+        super().__init__(**attributes)
         self.frontier, self._headers, self._visits = frontier, headers, visits
         self._asked: defaultdict[int, list[str]] = defaultdict(
             list

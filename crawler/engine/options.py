@@ -79,6 +79,16 @@ PARAMETERS: list[click.Parameter] = [
     click.Option(["--table"], help="The embedding table: english, multilingual, none or a model2vec folder."),
     click.Option(["--weights"], help="Section weights, such as title=6,body=1."),
     click.Option(["--growth"], type=Number(0), default=1.0, help="How eagerly categories grow; 0 is never."),
+    click.Option(
+        ["--entries"],
+        type=click.Choice(["pages", "sites"]),
+        help="List pages, or each site once under its front page. Remembered.  [default: pages]",
+    ),
+    click.Option(
+        ["--render"],
+        type=click.Choice(["auto", "always", "never"]),
+        help="Run pages' scripts in Chromium; auto does so for empty ones. Remembered.  [default: auto]",
+    ),
     click.Option(["--contact"], help="A URL or address for the user agent. Remembered."),
     click.Option(
         ["--warc"],
@@ -110,11 +120,14 @@ class Options:
     table: str | None
     weights: str | None
     growth: float
+    entries: str | None
+    render: str | None
     contact: str | None
     warc: Path | None
     proxy: str | None
     redis: str | None
     worker: str | None
+    chromium: str | None = None  # from the setting RENDER_CHROMIUM
 
     @classmethod
     def from_arguments(cls, arguments: Mapping[str, object]) -> Self:

@@ -22,6 +22,7 @@ from twisted.logger import globalLogBeginner
 
 from classifier.errors import WebgroveError
 from crawler.engine.resolver import PublicResolver
+from crawler.settings import with_contact
 from crawler.spiders.base import FrontierSpider, spider_of
 
 LOOKUPS = 32  # of names, at once
@@ -36,8 +37,7 @@ def new_crawler(
     settings.setmodule("crawler.settings", priority="project")
     settings.update(overrides, priority="cmdline")
     if contact:
-        agent = f"{settings['USER_AGENT'].partition(' ')[0]} (+{contact})"
-        settings.set("USER_AGENT", agent, priority="spider")
+        settings.set("USER_AGENT", with_contact(settings["USER_AGENT"], contact), priority="spider")
     return Crawler(spider, settings)
 
 

@@ -14,6 +14,7 @@ from classifier.relevance.links import LinkModel
 from crawler.engine.archive import Archive, open_archive
 from crawler.engine.duplicates import Deduplicator
 from crawler.engine.options import Options
+from crawler.engine.sampling import Sampler
 from crawler.engine.seeding import add_seeds, expand_seed
 from crawler.engine.starting import Start
 from crawler.frontier import Frontier
@@ -28,6 +29,7 @@ from crawler.store.categories import load_tree
 from crawler.store.changes import Change, Draft
 from crawler.store.database import Database, open_database, second_connection, transaction
 from crawler.store.frontier import count_pages
+from crawler.store.rendering import note_rendered
 from crawler.store.seeds import named_hosts
 from crawler.store.visits import add_page
 from crawler.urls import host_of
@@ -69,6 +71,7 @@ class Run:
             )
             add_seeds(db, self.frontier, seeds, options.topic)
             pursued = _pursued(db, options.focus)
+        self._sampler = Sampler(db, self.frontier) if self.frontier.quotas else None
         self.deduplicator = Deduplicator(db)
         self._trainer = Trainer(second_connection(db) or db)
         eagerness = 0 if share else options.growth  # `merge` grows the tree of workers
@@ -146,11 +149,15 @@ class Run:
             add_page(self.db, visit, original)
             if not visit.excluded:
                 self._trainer.cache.add(visit.candidate.id, visit.page, visit.template_size)
+            if visit.is_rendered:
+                note_rendered(self.db, visit.candidate.host)
             self.pages += 1
             self._has_new_seeds |= visit.candidate.is_seed
             self.judged += visit.relevance is not None
             self.listed += bool(visit.filing.category and not visit.excluded)
         self.frontier.settle(visit)
+        if self._sampler:
+            self._sampler.note(visit)
 
     def finish(self) -> Future[None]:
         """Start the last pass, which follows any fit that is under way."""

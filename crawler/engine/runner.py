@@ -41,6 +41,7 @@ def crawl(seeds: object = (), *, settings: Mapping[str, Any] | None = None, **op
     `settings` are Scrapy's. Bad input raises InputError, and any other failure WebgroveError.
     """
     checked = Options.from_arguments({"seeds": seeds, **options})
+    checked = replace(checked, chromium=(settings or {}).get("RENDER_CHROMIUM"))
     with (Worker if checked.redis or checked.worker else Run).open(checked) as run:
         crawler = new_crawler(DirectorySpider, CONTACT.get(run.db), settings)
         with running(crawler, run=run) as done:

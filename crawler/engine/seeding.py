@@ -28,6 +28,7 @@ PRESUMED_EACH, PRESUMED_IN_ALL = 20, 300  # for one category and for all, shared
 PRESUMED_BELOW = 2  # behind a listing that itself stands behind one
 FRONT_LINKS = 10  # with fewer, a front page that has prose of its own is just a page
 MAX_DEPTH = 3
+SAMPLE = 8  # pages behind a front page by which a site is judged: more judge a little better, at more cost
 
 
 def add_seeds(db: Database, frontier: Frontier, seeds: Sequence[Seed], topic: str | None = None) -> None:
@@ -91,7 +92,7 @@ def expand_seed(db: Database, frontier: Frontier, visit: Visit) -> None:
             for it in visit.listing
             if host_of(it.url) and not frontier.scope.is_fenced(it.url, visit.is_index)
         ]
-        for url in _spread(own, count):
+        for url in spread(own, count):
             candidate = frontier.add_seed(url)
             for category, role in roles:
                 store.add_seed(db, candidate.id, category, role, named=False)
@@ -101,14 +102,15 @@ def _presume(db: Database, frontier: Frontier, source: Candidate, links: Sequenc
     urls = [link.url for link in links if not frontier.scope.is_fenced(link.url)]
     if not urls or source.depth >= MAX_DEPTH:
         return
+    urls = spread(urls, SAMPLE) if frontier.quotas else urls  # a site's sample, and no more
     for category, role in store.seeds_leading_to(db, source.id):
         if role in (store.EXAMPLE, store.PRESUMED):
             own, everything = store.count_named(db, category)
             share = min(PRESUMED_EACH // max(own, 1), PRESUMED_IN_ALL // max(everything, 1))
-            for url in _spread(urls, share if role == store.EXAMPLE else min(share, PRESUMED_BELOW)):
+            for url in spread(urls, share if role == store.EXAMPLE else min(share, PRESUMED_BELOW)):
                 store.add_seed(db, frontier.add_seed(url).id, category, store.PRESUMED, named=False)
 
 
-def _spread(urls: Sequence[str], count: int) -> list[str]:
+def spread(urls: Sequence[str], count: int) -> list[str]:
     count = min(count, len(urls))
     return [urls[turn * len(urls) // count] for turn in range(count)]

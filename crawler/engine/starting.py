@@ -6,6 +6,7 @@ import time
 
 from classifier.errors import InputError
 from classifier.relevance.languages import typed_languages
+from crawler.engine.browser import GET_A_BROWSER, find_chromium
 from crawler.engine.options import Options
 from crawler.frontier.scope import Scope, is_private, typed_hosts
 from crawler.inputs.seeds.seed import Seed
@@ -13,8 +14,9 @@ from crawler.items import DISALLOWED, FENCED, FOREIGN, OUTSIDE, PRIVATE, TRAP
 from crawler.models.choices import checked_choices, save_choices
 from crawler.store import state
 from crawler.store.database import Database
-from crawler.store.frontier import count_waiting, reopen, retry_seeds
+from crawler.store.frontier import count_pages, count_waiting, reopen, retry_seeds
 from crawler.store.pages import readmit
+from crawler.store.rendering import forget_shells
 from crawler.store.seeds import named_hosts, seeds_fetched
 from crawler.urls import typed_patterns
 
@@ -40,6 +42,12 @@ class Start:
         self._languages = None if it.language is None else typed_languages(it.language)
         self._contact = checked_contact(it.contact)
         Scope(proxy=it.proxy)
+        if it.render == "always" and not find_chromium(it.chromium):
+            raise InputError(f"render is always, but there is no browser. {GET_A_BROWSER}")
+        if it.entries == "sites" and (it.redis or it.worker):
+            raise InputError(
+                "Workers cannot make a directory of sites. Leave out entries, or redis and worker."
+            )
         if it.topic is not None:
             Seed.of_topic(it.topic)
 
@@ -49,6 +57,10 @@ class Start:
         if self._languages is not None and state.LANGUAGES.set(db, self._languages):
             readmit(db, FOREIGN)
             state.outdate_models(db)
+        self._choose_entries(db)
+        state.RENDER.set(db, self._options.render or state.RENDER.get(db))
+        if state.RENDER.get(db) != "never" and find_chromium(self._options.chromium):
+            forget_shells(db)
         state.HOSTS.set(db, state.HOSTS.get(db) or [])
         moved = [stored.set(db, value) for stored, value in self._fence]
         reopen(
@@ -66,6 +78,13 @@ class Start:
             )
             state.CONTACT.set(db, "")
         return saved_scope(db, proxy=self._options.proxy)
+
+    def _choose_entries(self, db: Database) -> None:
+        if (entries := self._options.entries) and entries != state.ENTRIES.get(db) and count_pages(db):
+            raise InputError(
+                f"This directory lists {state.ENTRIES.get(db)}. For one of {entries}, name a new db."
+            )
+        state.ENTRIES.set(db, entries or state.ENTRIES.get(db))
 
     def _retry_seeds(self, db: Database) -> None:
         budget, is_idle = self._options.max_pages, not count_waiting(db)

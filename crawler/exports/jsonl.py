@@ -25,7 +25,7 @@ def write(listing: Listing) -> Iterator[str]:
         blocks = template(entry.host)
         page = without_blocks(page_as_stored(db, entry.id), blocks)
         article = _article(page, load_markup(db, entry.id), blocks)
-        row = {
+        row: dict[str, object] = {
             "url": entry.url,
             "title": entry.title,
             "description": entry.description,
@@ -43,6 +43,8 @@ def write(listing: Listing) -> Iterator[str]:
             "sha256": sha256(article.text.encode()).hexdigest(),
             **article._asdict(),
         }
+        if listing.noun == "site":
+            row["pages"] = [{"url": url, "title": title} for url, title in entry.pages]
         line = json.dumps(row, ensure_ascii=False)
         yield (json.dumps(row) if any(mark in line for mark in _LINE_BREAKS) else line) + "\n"
 

@@ -42,16 +42,21 @@ def write(listing: Listing) -> Iterator[str]:
     for entry in listing.entries():
         if is_web(entry.url):
             yield _statements(
-                f"<{_NOT_IN_IRI.sub(lambda match: quote(match[0]), entry.url)}>",
+                _iri(entry.url),
                 ("dct:title", _literal(entry.title)),
                 ("dct:description", _literal(entry.description)),
                 ("dct:subject", _concepts(entry.category_id)),
+                ("dct:hasPart", ", ".join(_iri(url) for url, _ in entry.pages)),
             )
 
 
 def _statements(subject: str, *pairs: tuple[str, str]) -> str:
     said = " ;\n    ".join(f"{predicate} {value}" for predicate, value in pairs if value)
     return f"\n{subject} {said} .\n"
+
+
+def _iri(url: str) -> str:
+    return f"<{_NOT_IN_IRI.sub(lambda match: quote(match[0]), url)}>"
 
 
 def _concepts(*ids: int) -> str:

@@ -50,6 +50,10 @@ class Frontier(Queue):
         """Put a URL before all links."""
         return self._intake.add_seed(url)
 
+    def add_sample(self, url: str, source: Candidate) -> Candidate:
+        """Put a URL by which a site is to be judged before all links."""
+        return self._intake.add_sample(url, source)
+
     def add_links(
         self, source: Candidate, links: Iterable[Link], score: float, *, only_new: bool = False
     ) -> list[Candidate]:
@@ -139,7 +143,7 @@ class Frontier(Queue):
         if visit.redirect:
             self._intake.add_redirect(candidate, visit.redirect)
         elif visit.trouble:
-            if not candidate.is_seed:  # other pages get a turn, and show whether it is the host that is ill
+            if not candidate.is_chosen:  # others get a turn, and show whether it is the host that is ill
                 candidate.score = max(candidate.score / 2, min(candidate.score, self._intake.min_score))
             is_put_off = visit.trouble is Trouble.SLOW or candidate.attempts >= ATTEMPTS
             ledger.mark(candidate, DEFERRED if is_put_off else WAITING, visit.reason)

@@ -12,6 +12,8 @@ from crawler.items import (
     FAILED,
     FENCED,
     PRUNED,
+    SAMPLE_SCORE,
+    SAMPLED,
     SEED_SCORE,
     SKIPPED,
     WAITING,
@@ -49,6 +51,16 @@ class Intake:
             self.admit(end)
         return candidate
 
+    def add_sample(self, url: str, source: Candidate) -> Candidate:
+        """Put a URL before all links but the seeds, unless it has been fetched or may not be."""
+        candidate = self.add(clean_url(url))
+        if self.is_open(candidate) or candidate.reason == SAMPLED:
+            candidate.score, candidate.family = SAMPLE_SCORE, None
+            if candidate.parent_id is None:
+                candidate.parent_id, candidate.depth = source.id, source.depth + 1
+            self.admit(candidate)
+        return candidate
+
     def add_links(self, source: Candidate, distinct: dict[int, Link]) -> list[Candidate]:
         """Record a page's links, as `by_key` gives them, and return those that may yet be fetched."""
         distinct.pop(source.key, None)
@@ -78,7 +90,7 @@ class Intake:
     def is_open(self, candidate: Candidate) -> bool:
         """Whether new evidence may still move this candidate."""
         is_live = candidate.state in (WAITING, PRUNED) or candidate.reason == ELSEWHERE
-        return is_live and not candidate.is_seed and candidate.key not in self._ledger.leased
+        return is_live and not candidate.is_chosen and candidate.key not in self._ledger.leased
 
     def reconsider(self, candidate: Candidate) -> None:
         """One page's nofollow does not bind another that links without it."""

@@ -10,15 +10,16 @@ from crawler.frontier.hosts import Hosts
 from crawler.frontier.intake import Intake
 from crawler.frontier.ledger import Ledger
 from crawler.frontier.patience import Host
+from crawler.frontier.quotas import Quotas
 from crawler.frontier.robots import Robots, RobotsRequest, Rules
 from crawler.frontier.scope import Scope
 from crawler.frontier.steering import Steering
 from crawler.frontier.traps import Traps
-from crawler.items import DEFERRED, DISALLOWED, SKIPPED, TRAP, WAITING, Candidate
+from crawler.items import DEFERRED, DISALLOWED, SAMPLED, SKIPPED, TRAP, WAITING, Candidate
 from crawler.messages import duration
 from crawler.store import frontier as rows
 from crawler.store.database import Database, transaction
-from crawler.store.state import RESTING
+from crawler.store.state import ENTRIES, RESTING
 from crawler.urls import split_url
 
 STALE = 0.8  # a link whose score has sunk below this share of its stored one goes back in the queue
@@ -58,6 +59,7 @@ class Queue:
             self._ledger, self._intake, self._hosts, self._robots, link_model or LinkModel.fitted()
         )
         self.scorer = self._steering.scorer
+        self.quotas = Quotas(rows.requests_by_host(db)) if ENTRIES.get(db) == "sites" else None
         self._sent: list[tuple[float, Candidate]] = []
         for name, score in rows.host_bests(db):
             self._hosts.offer(name, score)
@@ -173,6 +175,8 @@ class Queue:
             return self._robots.request(origin)
         candidate.attempts += 1
         self.requests += 1
+        if self.quotas:
+            self.quotas.spend(candidate)
         self._traps.spend(candidate.family)
         self._sent.append((now, candidate))
         self._ledger.leased[candidate.key] = candidate
@@ -193,6 +197,8 @@ class Queue:
         """The last checks before a request. A candidate that fails one is marked with the reason."""
         if self._intake.refusal(candidate):
             self._intake.admit(candidate)
+        elif self.quotas and not self.quotas.allows(candidate):
+            self._ledger.mark(candidate, SKIPPED, SAMPLED)
         elif not self._traps.allows(candidate.family):
             self._ledger.mark(candidate, SKIPPED, TRAP)
         elif rules and rules.unreachable:
@@ -200,7 +206,8 @@ class Queue:
         elif rules and not rules.allows(candidate.url):
             self._ledger.mark(candidate, SKIPPED, DISALLOWED)
         elif (
-            not candidate.is_seed and (worth := self._steering.appraise(candidate)) < STALE * candidate.score
+            not candidate.is_chosen
+            and (worth := self._steering.appraise(candidate)) < STALE * candidate.score
         ):
             self._intake.rate([candidate], [worth])
         else:

@@ -2,11 +2,9 @@
 
 import re
 import string
-import time
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from email.utils import parsedate_to_datetime
 from typing import Self
 from urllib.parse import quote
 
@@ -18,9 +16,11 @@ from scrapy.http import Headers, Response
 
 from classifier.documents import is_readable, read_document
 from classifier.errors import InputError
+from classifier.extract import Document
 from classifier.extract.head import prompt_refresh
 from classifier.extract.junk import CHALLENGE, junk_reason
 from classifier.page import Link, Place
+from crawler.frontier.retry_after import retry_seconds
 from crawler.frontier.robots import AGENT
 from crawler.inputs.seeds.listings import is_index, may_be_listing, read_listing
 from crawler.items import NOINDEX, Trouble, Visit
@@ -49,9 +49,7 @@ class ReadingMiddleware:
     def process_response(self, request: Request, response: Response) -> Response:
         if not (visit := request.meta.get("visit")):
             return response
-        headers = {name.decode("latin-1").lower(): _text(values) for name, values in response.headers.items()}
-        if "location" in headers:  # a browser takes the first, and keeps bytes that are no UTF-8 as they are
-            headers["location"] = quote(response.headers.getlist("Location")[0], safe=string.punctuation)
+        headers = headers_of(response)
         if response.ip_address and not request.meta.get("proxy"):
             visit.address = str(response.ip_address)
         _read_headers(visit, response.status, headers)
@@ -64,6 +62,14 @@ class ReadingMiddleware:
         else:
             _read_body(visit, response.body, headers)
         return response
+
+
+def headers_of(response: Response) -> dict[str, str]:
+    """With their names in lower case."""
+    headers = {name.decode("latin-1").lower(): _text(values) for name, values in response.headers.items()}
+    if "location" in headers:  # a browser takes the first, and keeps bytes that are no UTF-8 as they are
+        headers["location"] = quote(response.headers.getlist("Location")[0], safe=string.punctuation)
+    return headers
 
 
 def _text(values: list[bytes]) -> str:
@@ -79,12 +85,13 @@ def _read_headers(visit: Visit, status: int, headers: Mapping[str, str]) -> None
     elif status in REDIRECTS and "location" in headers:
         try:
             visit.redirect = join_url(visit.url, headers["location"]).partition("#")[0]
+            visit.redirect += "".join(visit.url.partition("#")[1:])  # a route goes along
         except ValueError:
             visit.reason = "redirect to an invalid URL"
     elif not 200 <= status < 300:
         visit.reason = f"HTTP {status}"
         if status in (429, 503):
-            visit.trouble, visit.retry_after = Trouble.BUSY, _seconds(headers.get("retry-after", ""))
+            visit.trouble, visit.retry_after = Trouble.BUSY, retry_seconds(headers.get("retry-after", ""))
         elif status == 407:
             visit.reason, visit.trouble = "HTTP 407: the proxy wants a login", Trouble.HOST
         elif status == 408 or status >= 500:
@@ -100,9 +107,13 @@ def _read_body(visit: Visit, body: bytes, headers: Mapping[str, str]) -> None:
     refresh = prompt_refresh(headers.get("refresh", ""), visit.url) or document.refresh
     if refresh not in (None, visit.url):
         visit.redirect = refresh
-        return
+    else:
+        take_document(visit, document, headers)
+
+
+def take_document(visit: Visit, document: Document, headers: Mapping[str, str]) -> None:
     if (junk := junk_reason(document)) == CHALLENGE:
-        visit.reason, visit.trouble = junk, Trouble.HOST
+        visit.page, visit.reason, visit.trouble = None, junk, Trouble.HOST
         return
     asked = _directives(headers.get("x-robots-tag", "")) | _directives(document.robots)
     linked = _link_header(headers.get("link", ""), visit.url)
@@ -142,13 +153,3 @@ def _directives(text: str) -> set[str]:
             if applies:
                 found.update(re.findall("[a-z]+", part))
     return found
-
-
-def _seconds(retry_after: str) -> float | None:
-    try:
-        if retry_after.strip().isdecimal():
-            number = float(retry_after.strip()[:12])  # which some servers mean as a Unix time
-            return number if number < 1e9 else max(number - time.time(), 0.0)
-        return max(parsedate_to_datetime(retry_after).timestamp() - time.time(), 0.0)
-    except (ValueError, OverflowError):
-        return None

@@ -8,7 +8,7 @@ from cachetools import LRUCache
 
 from classifier.page import Page
 from crawler.store.database import Database
-from crawler.store.pages import load_pages, template_sizes
+from crawler.store.pages import load_own_pages, load_pages, template_sizes
 
 CAPACITY = 2_000  # pages, about 150 MB
 UNCHANGED = 0.95  # of its text that a page must keep, when its template grows, to keep its features too
@@ -27,10 +27,13 @@ class PageCache:
             self._pages[id] = template_size, kept
 
     def load(self, db: Database, ids: Iterable[int]) -> dict[int, Page]:
+        return load_pages(db, ids, self._load_own)
+
+    def _load_own(self, db: Database, ids: Iterable[int]) -> dict[int, Page]:
         sizes = template_sizes(db, ids)
         with self._lock:
             kept = {id: self._pages[id] for id in sizes if id in self._pages}
-        for id, page in load_pages(
+        for id, page in load_own_pages(
             db, [id for id in sizes if id not in kept or kept[id][0] != sizes[id]]
         ).items():
             if id in kept and _length(page) >= UNCHANGED * _length(kept[id][1]):

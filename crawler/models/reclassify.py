@@ -9,6 +9,7 @@ from classifier.extract.summary import reworded
 from crawler.items import FOREIGN
 from crawler.messages import with_progress
 from crawler.models.fitted import Models
+from crawler.models.sites import update_sites
 from crawler.models.trainer import Trainer
 from crawler.store import pages as store
 from crawler.store.state import FITTED, OUTDATED
@@ -21,6 +22,8 @@ def reclassify(trainer: Trainer, until: int = 0, stop: Callable[[], bool] = lamb
     """
     moved: set[int] = set()
     trainer.until_saved(partial(_reclassify, trainer, until, stop, moved))
+    if not stop():
+        update_sites(trainer)
     return len(moved)
 
 

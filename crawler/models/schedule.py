@@ -10,6 +10,7 @@ from crawler.models.examples import adopt_examples
 from crawler.models.fitted import Models
 from crawler.models.growth import grow
 from crawler.models.reclassify import reclassify
+from crawler.models.sites import update_sites
 from crawler.models.trainer import Trainer
 from crawler.store.categories import load_tree
 from crawler.store.frontier import count_pages
@@ -58,6 +59,7 @@ class Schedule:
             self._next_growth = 2 * listed
             grow(trainer, self._eagerness, final=False)
         models, crawled = trainer.refit_topic(trainer.current(SAMPLE), SAMPLE)
+        update_sites(trainer, final=False)
         least, most = REFIT_GAPS
         self.due_at = total + min(max(total * (REFIT_RATIO - 1), least), most)
         return Refit(models, Focus.fit(models.topic, trainer.labels(), self._pursued, crawled))
@@ -79,6 +81,8 @@ def last_pass(trainer: Trainer, eagerness: float) -> None:
         total > (1 + NEWS) * SURVEYED.get(db) or eagerness != GROWN.get(db) or provisional_categories(db)
     )
     if not (is_news or OUTDATED.get(db) or is_growth_due):
+        if total > before:
+            update_sites(trainer)
         return
 
     def save_topic(models: Models) -> None:

@@ -49,7 +49,7 @@ def create_app(upkeep: Upkeep) -> Flask:
 def _refuse_other_sites() -> None:
     """A change must come from one of our own forms, whose token no other site can read."""
     if request.method == "POST":
-        if request.endpoint == "crawling.start":
+        if request.blueprint == "crawling":
             request.max_content_length = request.max_form_memory_size = crawling.MAX_UPLOAD_BYTES
         ours = request.host_url.rstrip("/")
         token = request.form.get("token", "").encode()
@@ -59,7 +59,9 @@ def _refuse_other_sites() -> None:
 
 
 def _offer_to_start() -> BaseResponse | None:
-    is_start = request.endpoint in (None, "static", "crawling.page", "crawling.start")
+    is_start = request.endpoint in (None, "static") or (
+        request.blueprint == "crawling" and request.path != "/refresh"
+    )
     return None if is_start or current_app.config["UPKEEP"].path.exists() else redirect("/crawl", 303)
 
 

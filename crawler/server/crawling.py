@@ -1,5 +1,6 @@
 """Starting, watching, stopping and continuing a crawl, and refreshing."""
 
+import os
 import re
 import tempfile
 from collections.abc import Iterator
@@ -23,7 +24,7 @@ from crawler.store.database import is_busy, open_database
 from crawler.store.status import load_status
 
 MAX_UPLOAD_BYTES = 20 * 1024 * 1024
-OPTIONS = ("max_pages", "delay", "hosts", "language", "contact", "proxy", "topic")
+OPTIONS = ("max_pages", "delay", "hosts", "language", "contact", "proxy", "topic", "entries")
 LIFTED = {"hosts": "any", "language": "any"}  # what an emptied field means, for an option that is remembered
 
 crawling = Blueprint("crawling", __name__)
@@ -46,10 +47,11 @@ def page(error: str = "") -> str:
             listing,
             job=job,
             status=upkeep().overview.status if is_ours else load_status(db),
-            is_new=not (upkeep().path.exists() and listing.origin()) and not is_ours,
+            is_new=not listing.origin() and not (job and is_ours and job.task == "crawl"),
             is_taken=not is_ours and upkeep().path.exists() and is_busy(upkeep().path),
-            typed=upkeep().options | remembered | request.form.to_dict(),
-            rows=_rows(),
+            typed=remembered | upkeep().options | request.form.to_dict(),
+            rows=_rows() or upkeep().rows,
+            service=os.environ.get("WEBGROVE_SEARXNG") or os.environ.get("WEBGROVE_WIKI") or "Wikipedia",
             error=error,
         )
 
@@ -57,7 +59,7 @@ def page(error: str = "") -> str:
 @crawling.post("/crawl")
 def start() -> Response:
     """All input is checked before the file is made."""
-    seeds, options, path = [*_typed_seeds(), *_uploaded_seeds()], _options(), upkeep().path
+    seeds, options, path = [*_typed_seeds(), *_uploaded_seeds(), *_ticked_seeds()], _options(), upkeep().path
     with reading() as listing:
         if not (listing.origin() or any(seed.url for seed in seeds)):
             raise InputError("Give at least one example: paste its address, or choose a file of them.")
@@ -79,6 +81,24 @@ def refresh() -> Response:
     return redirect("/crawl", 303)
 
 
+@crawling.post("/discover")
+def discover() -> Response:
+    """With no words, the directory's own categories are asked about."""
+    options, words = _options(), request.form.get("words", "").strip()
+    if not (words or (upkeep().path.exists() and directory().status().listed)):
+        raise InputError("Type a few words to find examples for, such as urban beekeeping.")
+    arguments: dict[str, object] = {name: options.get(name) for name in ("hosts", "contact", "proxy")}
+    arguments |= {
+        "delay": Options.from_arguments(options).delay,
+        "searxng": request.form.get("searxng", "").strip(),
+    }
+    arguments |= {"topic": words} if words else {"db": str(upkeep().path)}
+    _launch("search", arguments | {"language": options.get("language")})
+    upkeep().options = request.form.to_dict()  # nothing has been saved, so all that was typed is kept
+    upkeep().rows = _rows()
+    return redirect("/crawl", 303)
+
+
 @crawling.post("/stop")
 def stop() -> Response:
     if job := upkeep().job:
@@ -94,10 +114,13 @@ def refuse(error: InputError) -> tuple[str, int]:
 
 def _launch(task: str, arguments: dict[str, object]) -> None:
     with _starting:
-        if ((job := upkeep().job) and job.is_running) or is_busy(upkeep().path):
+        if ((job := upkeep().job) and job.is_running) or (upkeep().path.exists() and is_busy(upkeep().path)):
             raise InputError("A crawl or a refresh is running already. Wait for it, or stop it.")
         upkeep().job = Job(task, arguments)
-        upkeep().options = {name: request.form.get(name, "") for name in ("max_pages", "delay", "proxy")}
+        upkeep().options = {
+            name: request.form.get(name, "") for name in ("max_pages", "delay", "proxy", "searxng")
+        }
+        upkeep().rows = []
 
 
 def _options() -> dict[str, str]:
@@ -116,6 +139,14 @@ def _typed_seeds() -> Iterator[Seed]:
         yield from read_urls(text, where, category) or (
             [Seed.typed(where, "", category)] if category.strip() else []
         )
+
+
+def _ticked_seeds() -> Iterator[Seed]:
+    found = job.found if (job := upkeep().job) else []
+    ticked = request.form.getlist("found")
+    return (
+        Seed.typed("A page that was found", url, category) for url, category, *_ in found if url in ticked
+    )
 
 
 def _uploaded_seeds() -> list[Seed]:

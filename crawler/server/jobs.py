@@ -1,4 +1,4 @@
-"""The crawl or refresh that the browser has started. It has a process of its own, which ends with ours."""
+"""The crawl, refresh or search that the browser has started. Its process ends with ours."""
 
 import json
 import subprocess
@@ -14,6 +14,7 @@ class Job:
     def __init__(self, task: str, arguments: Mapping[str, object]) -> None:
         self.task, self.progress, self.error = task, "Starting…", ""
         self.notes: list[str] = []
+        self.found: list[list[str]] = []  # by a search: URLs, each with a category and a title
         self.is_running, self.is_stopping = True, False
         # -P keeps a folder named crawler, where the user may be, from being taken for ours.
         command = [sys.executable, "-P", "-m", "crawler.server.worker", task]
@@ -38,6 +39,8 @@ class Job:
             for kind, text in map(json.loads, self._process.stdout):
                 if kind == "progress":
                     self.progress = text
+                elif kind == "found":
+                    self.found = text
                 elif kind == "error":
                     self.error = text
                 else:

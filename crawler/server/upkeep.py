@@ -35,6 +35,7 @@ class Upkeep:
         self.learner = Learner(path)
         self.job: Job | None = None  # the latest
         self.options: dict[str, str] = {}  # that it was given, and that the file does not remember
+        self.rows: list[tuple[str, str]] = []  # the categories and addresses that were typed before a search
         self.backlog = 0  # listed pages that search cannot find yet
         self._model: Model | None = None
         self._model_key: object = None

@@ -17,7 +17,9 @@ from threading import Event, Thread
 from typing import Any
 
 from classifier.errors import WebgroveError
+from classifier.extract.junk import NEEDS_SCRIPTS
 from crawler.directory.api import Directory
+from crawler.discovery.finding import discover
 from crawler.engine.process import tuned
 from crawler.engine.runner import CrawlResult, crawl
 from crawler.inputs.seeds.seed import Seed
@@ -37,7 +39,7 @@ def main() -> None:
         logger.setLevel(logging.INFO)
     with tuned(), suppress(KeyboardInterrupt):
         try:
-            {"crawl": _crawl, "refresh": _refresh}[sys.argv[1]](arguments)
+            {"crawl": _crawl, "refresh": _refresh, "search": _search}[sys.argv[1]](arguments)
         except (WebgroveError, OSError) as error:
             _tell("error", str(error))
 
@@ -64,6 +66,10 @@ def _sum_up(result: CrawlResult) -> None:
         _tell("note", f"The example {url} could not be used: {reason}.")
     for host, cause in [*result.paused_hosts.items()][:SHOWN]:
         _tell("note", f"{host} {cause}, so its links wait.")
+    if shells := result.status.unlisted.get(NEEDS_SCRIPTS):
+        _tell(
+            "note", f"{counted(shells, 'page')} could not be read without webgrove's optional browser extra."
+        )
     is_left = result.status.waiting or result.status.deferred
     advice = "Continue to find more." if is_left else "No promising link is left. Add examples to find more."
     _tell("note", f"Made {counted(result.requests, 'request')}. {advice}")
@@ -80,6 +86,15 @@ def _refresh(arguments: dict[str, Any]) -> None:
         _tell("note", f"Found {_totals(tally)}." if tally else "No page was revisited.")
     if tally["new"]:
         _tell("note", "Continue the crawl to fetch the new links.")
+
+
+def _search(arguments: dict[str, Any]) -> None:
+    _stop_on_input()
+    _tell("progress", "Asking for examples, and looking at them…")
+    found = discover(**arguments)
+    _send("found", found)
+    advice = "Untick those that you do not want." if found else "Try fewer or other words."
+    _tell("note", f"Found {counted(len(found), 'page')}. {advice}")
 
 
 def _totals(tally: Counter[str]) -> str:
@@ -106,8 +121,13 @@ class _Teller(logging.Handler):
 
 def _tell(kind: str, text: str) -> None:
     """An option of the command line is a field of the form here."""
-    with suppress(OSError):
-        os.write(1, (json.dumps([kind, _OPTION.sub(r"the option “\1”", printable(text))]) + "\n").encode())
+    _send(kind, _OPTION.sub(r"the option “\1”", "\n".join(map(printable, text.splitlines()))))
+
+
+def _send(kind: str, value: object) -> None:
+    with suppress(OSError):  # the server is gone
+        sys.stdout.write(json.dumps([kind, value]) + "\n")
+        sys.stdout.flush()
 
 
 if __name__ == "__main__":

@@ -37,6 +37,7 @@ class FrontierSpider(Spider):
     }
     components: ClassVar[Components] = {
         "DOWNLOADER_MIDDLEWARES": {
+            "crawler.middlewares.rendering.RenderingMiddleware": 535,
             "crawler.middlewares.reading.ReadingMiddleware": 540,  # after the decompressor, for a response
             "crawler.middlewares.scope.ScopeMiddleware": 740,  # before the proxy's
             "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,
@@ -50,6 +51,8 @@ class FrontierSpider(Spider):
     }
 
     frontier: Frontier
+    render: str  # auto, always or never
+    rendered_hosts: set[str]  # those whose pages are known to need it
     error: Exception | None = None  # what ended the crawl early
     _closing: asyncio.Future[None] | None = None
 

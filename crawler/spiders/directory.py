@@ -7,6 +7,8 @@ from scrapy.crawler import Crawler
 
 from crawler.engine.run import Run
 from crawler.spiders.base import Components, FrontierSpider
+from crawler.store.rendering import rendered_hosts
+from crawler.store.state import RENDER
 
 
 class DirectorySpider(FrontierSpider):
@@ -31,6 +33,7 @@ class DirectorySpider(FrontierSpider):
     def __init__(self, run: Run, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.run, self.frontier = run, run.frontier
+        self.render, self.rendered_hosts = RENDER.get(run.db), rendered_hosts(run.db)
 
     def next_request(self) -> Request | None:
         if self.error or self.run.is_out_of_time:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from classifier.page import Place
+from crawler.items import PART
 from crawler.store.database import Database
 from crawler.store.frontier import with_hops
 
@@ -17,13 +18,18 @@ class Crawled(NamedTuple):
 
 
 def crawled_pages(db: Database) -> list[Crawled]:
-    """Pages that are neither junk nor duplicates. Where the user filed one, that is its relevance."""
+    """Pages that are neither junk nor duplicates. Where the user filed one, that is its relevance.
+
+    The entry of a site is left out, since it stands for other pages.
+    """
     sql = """
         select id, host, url like 'https:%',
             iif(pinned or relevance is null, category_id is not null, relevance), category_id is not null
-        from pages where excluded is null order by url
+        from pages where excluded = ? or excluded is null and not exists (
+            select 1 from pages part where part.site = pages.site and part.excluded = ?
+        ) order by url
     """
-    return [Crawled(*row) for row in db.execute(sql)]
+    return [Crawled(*row) for row in db.execute(sql, [PART, PART])]
 
 
 def anchors(db: Database) -> Iterator[tuple[str, str, int]]:
@@ -33,6 +39,10 @@ def anchors(db: Database) -> Iterator[tuple[str, str, int]]:
         from hops join directory on page_id = hops.id join links on target_id = start
         where place != ? and anchor != ''"""
     return db.execute(sql, [int(Place.NAVIGATION)])
+
+
+def fetched_hosts(db: Database) -> list[str]:
+    return [host for (host,) in db.execute("select distinct host from pages")]
 
 
 def listed_categories(db: Database) -> dict[str, str]:

@@ -2,19 +2,29 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from crawler.items import PART
 from crawler.store.database import Database
+from crawler.store.state import ENTRIES
 
 QUALITY = "confidence * ifnull(relevance, 1)"  # spelled as in the index pages_quality
-_COLUMNS = """pages.id, url, iif(title = '', url, title), description, host, category_id,
+BEST_PAGES = 3  # of a site
+_COLUMNS = f"""pages.id, url, iif(title = '', url, title), description, host, category_id,
     (select path from categories where categories.id = category_id),
-    ifnull(confidence, 0), ifnull(relevance, 1), fetched_at, site_name, author, published, listed_at"""
+    ifnull(confidence, 0), ifnull(relevance, 1), fetched_at, site_name, author, published, listed_at,
+    iif(site is null, null, (
+        select json_group_array(json_array(url, title)) from (
+            select url, title from pages part
+            where part.site = pages.site and excluded = '{PART}' and url not like '%/about%'
+            order by relevance desc limit {BEST_PAGES}
+        )
+    ))"""
 _ENOUGH = "ifnull(confidence, 0) >= :confidence and (pinned or ifnull(relevance, 1) >= :relevance)"
 _SHOWN = (
     f"from pages indexed by pages_quality where excluded is null and category_id = :category and {_ENOUGH}"
 )
-_BEST_FIRST = f"{_SHOWN} order by {QUALITY} desc"
+_COVERAGE = "(select score from sites where page_id = pages.id)"
 
 
 class Entry(NamedTuple):
@@ -32,6 +42,7 @@ class Entry(NamedTuple):
     author: str = ""
     published: str | None = None  # an ISO date
     listed_at: str | None = None  # when it was first listed
+    pages: tuple[tuple[str, str], ...] = ()  # if it is a site, the URLs and titles of its best
 
 
 class Least(NamedTuple):
@@ -54,13 +65,13 @@ def entry_counts(db: Database, least: Least | None = None) -> dict[int, int]:
 def best_entries(db: Database, category: int, least: Least, limit: int = -1) -> Iterator[Entry]:
     """The pages filed directly in a category, best first."""
     values = {"category": category, "limit": limit, **least._asdict()}
-    return map(Entry._make, db.execute(f"select {_COLUMNS} {_BEST_FIRST} limit :limit", values))
+    return map(_entry, db.execute(f"select {_COLUMNS} {_best_first(db)} limit :limit", values))
 
 
 def best_hosts(db: Database, category: int, least: Least, limit: int, offset: int) -> dict[int, str]:
     """A run of `best_entries`, as ids with their hosts."""
     values = {"category": category, "limit": limit, "offset": offset, **least._asdict()}
-    return dict(db.execute(f"select id, host {_BEST_FIRST} limit :limit offset :offset", values))
+    return dict(db.execute(f"select id, host {_best_first(db)} limit :limit offset :offset", values))
 
 
 def titles(db: Database, category: int, least: Least) -> dict[int, str]:
@@ -86,4 +97,12 @@ def first_url(db: Database) -> str:
 
 def load_entries(db: Database, ids: Sequence[int]) -> list[Entry]:
     sql = f"select {_COLUMNS} from json_each(?) as wanted cross join pages on pages.id = value order by key"
-    return list(map(Entry._make, db.execute(sql, [json.dumps(ids)])))
+    return list(map(_entry, db.execute(sql, [json.dumps(ids)])))
+
+
+def _best_first(db: Database) -> str:
+    return f"{_SHOWN} order by {f'{_COVERAGE} desc, ' * (ENTRIES.get(db) == 'sites')}{QUALITY} desc"
+
+
+def _entry(row: Sequence[Any]) -> Entry:
+    return Entry._make([*row[:-1], tuple(map(tuple, json.loads(row[-1]))) if row[-1] else ()])

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from itertools import groupby
 
@@ -10,10 +10,8 @@ from classifier.page import EXTRACTED, Example, Page, Section
 from classifier.relevance.labels import Labels
 from classifier.tree import CategoryTree
 from crawler.store.database import Database
-from crawler.store.pages import load_pages
+from crawler.store.pages import PageLoader, load_pages
 from crawler.store.seeds import presumed_examples
-
-PageLoader = Callable[[Database, Iterable[int]], dict[int, Page]]
 
 
 def load_examples(

@@ -6,7 +6,7 @@ from dataclasses import fields
 from itertools import starmap
 from operator import attrgetter
 
-from crawler.items import SEED_SCORE, UNJUDGED, WEAK, Candidate
+from crawler.items import SAMPLE_SCORE, SEED_SCORE, UNJUDGED, WEAK, Candidate
 from crawler.store.database import Database
 
 _NAMES = [field.name for field in fields(Candidate)]
@@ -70,6 +70,13 @@ def host_bests(db: Database) -> list[tuple[str, float]]:
         ) select name, (select max(score) from frontier where state = 'waiting' and host = name)
         from hosts where name != ''"""
     ).fetchall()
+
+
+def requests_by_host(db: Database) -> list[tuple[str, bool, int]]:
+    """For chosen links and for others, how many were requested. Seeds and redirects do not count."""
+    sql = """select host, score >= ?, count(*) from frontier
+        where attempts and depth and not redirects group by 1, 2"""
+    return db.execute(sql, [SAMPLE_SCORE]).fetchall()
 
 
 def count_waiting(db: Database) -> int:

@@ -1,15 +1,19 @@
 """Fetched pages: their text, and where they are filed."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
 from classifier.extract.boilerplate import without_blocks
 from classifier.extract.listings import LISTING
 from classifier.page import EXTRACTED, Link, Page, Place, Wording
-from crawler.items import Filing
+from classifier.sites import whole_site
+from crawler.items import PART, Filing
 from crawler.store.database import Database
+from crawler.store.sites import samples
+
+PageLoader = Callable[[Database, Iterable[int]], dict[int, Page]]
 
 BATCH = 500
 _SECTION_COLUMNS = ", ".join(f"sections.{section}" for section in EXTRACTED)
@@ -27,10 +31,18 @@ def page_as_stored(db: Database, id: int) -> Page:
     return Page.build(url, dict(zip(EXTRACTED, texts, strict=True)))
 
 
-def load_pages(db: Database, ids: Iterable[int]) -> dict[int, Page]:
+def load_own_pages(db: Database, ids: Iterable[int]) -> dict[int, Page]:
     """Pages without the blocks that their hosts are now known to repeat."""
     template = cache(partial(repeated_blocks, db))
     return {id: without_blocks(page := page_as_stored(db, id), template(page.host.rstrip("."))) for id in ids}
+
+
+def load_pages(db: Database, ids: Iterable[int], load: PageLoader = load_own_pages) -> dict[int, Page]:
+    """Pages as the models see them. The entry of a site stands for its sample."""
+    pages = load(db, ids)
+    for id, parts in samples(db, pages).items():
+        pages[id] = whole_site(pages[id], list(load(db, parts).values()))
+    return pages
 
 
 def with_links(db: Database, id: int, page: Page) -> Page:
@@ -80,9 +92,9 @@ def file_pages(db: Database, filings: Iterable[tuple[int, Filing]]) -> None:
 
 def sample_ids(db: Database, count: int) -> list[int]:
     """A fair sample of the pages that only models have judged. It changes little as the crawl grows."""
-    sql = """select id from pages where excluded is null and not pinned
+    sql = """select id from pages where (excluded is null and site is null or excluded = ?) and not pinned
         order by id * 2654435761 % 4294967291 limit ?"""
-    return [id for (id,) in db.execute(sql, [count])]
+    return [id for (id,) in db.execute(sql, [PART, count])]
 
 
 def template_sizes(db: Database, ids: Iterable[int]) -> dict[int, int]:
@@ -106,7 +118,7 @@ def reword_pages(db: Database, wordings: Mapping[int, Wording]) -> None:
 
 
 def filed_pages(db: Database, until: int) -> dict[int, Filed]:
-    """Where each page that is no junk is filed now, the latest first."""
+    """Where each page that is neither junk nor a site's entry is filed now, the latest first."""
     sql = """select id, category_id, pinned from pages
-        where excluded is null and sequence <= ? order by sequence desc"""
-    return {id: Filed(category, bool(pinned)) for id, category, pinned in db.execute(sql, [until])}
+        where (excluded is null and site is null or excluded = ?) and sequence <= ? order by sequence desc"""
+    return {id: Filed(category, bool(pinned)) for id, category, pinned in db.execute(sql, [PART, until])}

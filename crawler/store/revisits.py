@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from crawler.items import PRUNED, READ_AS_LIST, SITEMAP, WAITING
+from crawler.items import PART, PRUNED, READ_AS_LIST, SITEMAP, WAITING
 from crawler.store.database import Database
 
 _NOW = "strftime('%Y-%m-%dT%H:%M:%SZ')"
@@ -25,15 +25,20 @@ def due_pages(db: Database, categories: Iterable[int]) -> list[Due]:
     """The listed pages, those that a refresh retired and that may be back, and the hubs that led to them."""
     rows = db.execute(
         """with kept as materialized (
-            select id, url, category_id, excluded, etag, last_modified from pages
-            where category_id in (select value from json_each(?))
-                and (excluded is null or id in (select page_id from failures) and duplicate_of is null)
+            select id, url, category_id, nullif(excluded, :part), etag, last_modified from pages
+            where category_id in (select value from json_each(:categories))
+                and (
+                    excluded is null or id in (select page_id from failures) and duplicate_of is null
+                    or excluded = :part and site in (
+                        select site from pages where excluded is null and category_id is not null
+                    )
+                )
         )
         select *, 0, id in (select page_id from markup) from kept
         union all select id, url, null, null, etag, last_modified, 1, 1 from pages
         where id in (select parent_id from kept join frontier using (id)) and id not in (select id from kept)
-            and (category_id is null or excluded is not null)""",
-        [json.dumps(list(categories))],
+            and (category_id is null or excluded is not null) and site is null""",
+        {"categories": json.dumps(list(categories)), "part": PART},
     )
     return list(map(Due._make, rows))
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from crawler.items import PART
 from crawler.store.database import Database, transaction
 
 MAX_CHARACTERS = 100_000  # of a body; more would find words deep in a book, and hold the write lock longer
@@ -26,10 +27,15 @@ def unindexed_ids(db: Database) -> list[int]:
 
 
 def page_text(db: Database, page_id: int) -> Text:
+    """That of a site's entry ends with the start of each of its pages."""
     sql = """select pages.title,
         printf('%s %s %s %s %s', pages.description, keywords, headings, host, site_name),
-        substr(ifnull(body, ''), 1, ?) from pages left join sections on page_id = id where id = ?"""
-    return Text(*db.execute(sql, [MAX_CHARACTERS, page_id]).fetchone())
+        substr(ifnull(body, '') || ifnull((
+            select group_concat(char(10) || part.title || char(10) || substr(text.body, 1, :most / 20), '')
+            from pages part join sections text on text.page_id = part.id
+            where part.site = pages.site and part.excluded = :part
+        ), ''), 1, :most) from pages left join sections on page_id = id where id = :id"""
+    return Text(*db.execute(sql, {"most": MAX_CHARACTERS, "part": PART, "id": page_id}).fetchone())
 
 
 def add_to_index(db: Database, pages: Mapping[int, tuple[Text, Text]]) -> None:

@@ -1,7 +1,7 @@
 """Seeds in the database, and how they become examples once fetched."""
 
 from classifier.extract.listings import is_front_page
-from crawler.items import HELD
+from crawler.items import HELD, PART
 from crawler.store.database import Database
 from crawler.store.frontier import with_hops
 from crawler.store.suggestions import release_page
@@ -72,7 +72,7 @@ def new_examples(db: Database) -> list[tuple[int, int | None]]:
             from hops join seeds on seeds.id = start join pages on pages.id = hops.id
             where role = 'example'
                 and ifnull(excluded, '')
-                    in ('', 'noindex', 'duplicate', 'index page', 'another language', '{HELD}')
+                    in ('', 'noindex', 'duplicate', 'index page', 'another language', '{HELD}', '{PART}')
         ) select page_id, category_id from due where not exists (
             select 1 from examples where examples.page_id = due.page_id and (
                 origin = 'correction' or origin = 'seed' and examples.category_id = due.category_id
@@ -94,7 +94,8 @@ def presumed_examples(db: Database, *, unnamed: bool = False) -> list[tuple[int,
     return db.execute(
         f"""{_HOPS} select pages.id, {_CATEGORY} as category
         from hops join seeds on seeds.id = start join pages on pages.id = hops.id
-        where role = 'presumed' and excluded is null and not pinned and (category is null) = ?
+        where role = 'presumed' and ifnull(excluded, '{PART}') = '{PART}' and not pinned
+            and (category is null) = ?
         order by start""",
         [unnamed],
     ).fetchall()
@@ -132,7 +133,7 @@ def failed_seeds(db: Database) -> dict[str, str]:
             left join pages on pages.id = last.id
         where last.target_id is null and role != 'presumed' and (
             last.state != 'done' or role = 'example'
-                and pages.excluded not in ('duplicate', 'index page', 'another language')
+                and pages.excluded not in ('duplicate', 'index page', 'another language', '{PART}')
         ) order by start"""
     )
     return dict(rows)

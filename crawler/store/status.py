@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from crawler.store.database import Database
+from crawler.store.state import ENTRIES
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +17,7 @@ class Status:
     deferred: int  # to the next run
     unlisted: dict[str, int]  # pages, by reason
     unfetched: dict[str, int]  # URLs that gave no page, by reason
+    entries: str = "pages"  # or sites
 
 
 def load_status(db: Database) -> Status:
@@ -34,6 +36,7 @@ def load_status(db: Database) -> Status:
         sum(count for state, _, count in urls if state == "deferred"),
         dict(db.execute(unlisted)),
         unfetched,
+        ENTRIES.get(db),
     )  # type: ignore[call-arg]
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from classifier.extract.junk import ERROR_PAGE
 from classifier.extract.summary import wording_of
 from classifier.page import EXTRACTED
-from crawler.items import DUPLICATE, FOREIGN, Visit
+from crawler.items import DUPLICATE, FOREIGN, PART, Visit
 from crawler.store.database import Database
 from crawler.store.markup import save_markup
 
@@ -86,9 +86,9 @@ def add_blocks(db: Database, host: str, blocks: Iterable[int]) -> None:
 
 def recent_outcomes(db: Database, count: int) -> list[tuple[int, str, float, str | None]]:
     """The latest pages, oldest first: the key, the URL, the relevance unless it is excluded, and why."""
-    sql = """select key, pages.url, iif(excluded is null, ifnull(relevance, 0), 0), excluded
-        from pages cross join frontier using (id) order by sequence desc limit ?"""
-    return db.execute(sql, [count]).fetchall()[::-1]
+    sql = """select key, pages.url, iif(ifnull(excluded, :part) = :part, ifnull(relevance, 0), 0), excluded
+        from pages cross join frontier using (id) order by sequence desc limit :count"""
+    return db.execute(sql, {"part": PART, "count": count}).fetchall()[::-1]
 
 
 def standing(db: Database, page_id: int) -> tuple[int | None, float] | None:

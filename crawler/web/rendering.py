@@ -49,7 +49,11 @@ def render_standalone(template: str, /, **context: object) -> str:
 def source(entry: Entry) -> str:
     """Where an entry is from. A site may call itself anything, so its host always shows."""
     host = entry.host.removeprefix("www.")
-    return host if entry.site_name.lower() in ("", host, entry.host) else f"{entry.site_name[:60]} · {host}"
+    return (
+        host
+        if entry.site_name.lower() in ("", host, entry.host, entry.title.lower())
+        else f"{entry.site_name[:60]} · {host}"
+    )
 
 
 def points(shares: Iterable[float]) -> str:

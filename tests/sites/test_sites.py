@@ -8,8 +8,9 @@ import pytest
 from click.testing import CliRunner
 
 from classifier.errors import InputError
-from classifier.reports.sites.site import TOP_PAGES, Site, SitePage, site_of, survey
+from classifier.reports.sites.site import TOP_PAGES, Site, SitePage, survey
 from classifier.reports.sites.usefulness import Bins, Labelled, counts, curve, validate
+from classifier.sites import site_of
 from crawler.cli.commands.sites import sites
 from crawler.reports.sites.inputs import read_labels, read_queries
 from crawler.reports.sites.subjects import read_subject

@@ -3,24 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from tldextract import TLDExtract
 
 from classifier.features.codes import Floats
 
 TOP_PAGES = 30  # of a topic; the paper's
-
-# The bundled list, with no download. Its private part keeps apart the sites under names like github.io.
-_extract = TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True)
-
-
-@lru_cache(maxsize=50_000)
-def site_of(host: str) -> str:
-    """The registered domain, or the host itself if it is an address or has an unknown suffix."""
-    return _extract(host).top_domain_under_public_suffix or host
 
 
 class SitePage(NamedTuple):

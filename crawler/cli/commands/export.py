@@ -57,7 +57,7 @@ def export(
         with suppress(StoreError):  # a file that may only be read
             crawler.Directory(db).set_title(title, category)
     written = output / "index.html" if form == "site" else "standard output" if to_stdout else output
-    say(f"Exported {counted(len(listing), 'page')} to {written}")
+    say(f"Exported {counted(len(listing), listing.noun)} to {written}")
 
 
 COMMANDS = [export]

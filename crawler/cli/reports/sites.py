@@ -24,6 +24,7 @@ def show_ranking_json(subject: Subject, ranking: Sequence[Ranked]) -> None:
             "pages": site.pages,
             "breadth": round(site.breadth, 4),
             "relevance": round(site.relevance, 4),
+            "terms": subject.terms.get(site.name),
             "topics": [
                 {"topic": topic, "words": subject.topics[topic], "pages": pages, "top": topic in site.leads}
                 for topic, pages in site.topics.most_common()
@@ -39,7 +40,7 @@ def show_ranking(subject: Subject, ranking: Sequence[Ranked], by_topic: bool) ->
     show(f"{subject.name}: {counted(len(chosen), 'candidate')} among {counted(len(ranking), 'site')}\n")
     shown = chosen or ranking
     has_labels = any(entry.label is not None for entry in shown)
-    header = ["#", "Site", "Score", "Pages", "Topics", "Relevance", "Largest topic", "Label" * has_labels]
+    header = ["#", "Site", "Score", "Pages", "Topics", "Relevance", "Its own terms", "Label" * has_labels]
     show_table(header, (_row(subject, place, entry) for place, entry in enumerate(shown, start=1)))
     if by_topic:
         show()
@@ -62,7 +63,7 @@ def show_validation(points: Sequence[Point], as_json: bool) -> None:
 def _row(subject: Subject, place: int, entry: Ranked) -> tuple[object, ...]:
     site = entry.site
     figures = f"{entry.score:.2f}", f"{site.pages:,}", len(site.leads), f"{site.relevance:.2f}"
-    return place, site.name, *figures, subject.topics[site.topics.most_common(1)[0][0]], _LABELS[entry.label]
+    return place, site.name, *figures, " ".join(subject.terms.get(site.name, ())), _LABELS[entry.label]
 
 
 def _show_topics(subject: Subject, ranking: Sequence[Ranked]) -> None:

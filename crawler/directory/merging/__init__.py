@@ -21,10 +21,12 @@ from crawler.store.merging.files import attached, drafting, open_source
 from crawler.store.merging.outline import hallmarks, load_outline
 from crawler.store.merging.pages import copy_pages, count_duplicates
 from crawler.store.seeds import named_hosts
-from crawler.store.state import GROWN, HOSTS, outdate_models
+from crawler.store.state import ENTRIES, GROWN, HOSTS, outdate_models
 from crawler.store.suggestions import release_all
 
 logger = logging.getLogger(__name__)
+
+_NO_SITES = "{} is a directory of sites, and only those of pages can be merged. Use its export as seeds."
 
 
 @dataclass(slots=True)
@@ -44,8 +46,12 @@ def merge(sources: Sequence[Path], target: Path, eagerness: float = 1.0) -> list
     marks = {}
     for path in sources:
         with open_source(path) as source:
+            if ENTRIES.get(source) == "sites":
+                raise InputError(_NO_SITES.format(path))
             marks[path] = hallmarks(source)
     with drafting(target) as db:
+        if ENTRIES.get(db) == "sites":
+            raise InputError(_NO_SITES.format(target))
         _check_related({target: hallmarks(db)} | marks)
         change = Draft(db, "run", f"Merged {', '.join(path.name for path in sources)}")
         contributions = [_add(db, path) for path in sources]

@@ -12,13 +12,14 @@ from crawler.store.state import (
     LANGUAGES,
     METHOD,
     MIN_RELEVANCE,
+    RENDER,
     RESTING,
     TABLE,
     WEIGHTS,
     Stored,
 )
 
-CHOICES: list[Stored[Any]] = [METHOD, TABLE, WEIGHTS, MIN_RELEVANCE, INCLUDE, EXCLUDE, LANGUAGES]
+CHOICES: list[Stored[Any]] = [METHOD, TABLE, WEIGHTS, MIN_RELEVANCE, INCLUDE, EXCLUDE, LANGUAGES, RENDER]
 
 
 def merge_settings(db: Database, source: Database, overruled: Callable[[str], None]) -> None:

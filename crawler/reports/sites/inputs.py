@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from classifier.errors import InputError
-from classifier.reports.sites.site import site_of
+from classifier.sites import site_of
 from crawler.inputs.spreadsheets import Row, read_rows
 from crawler.urls import host_of, typed_url, url_key
 

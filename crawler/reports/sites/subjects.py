@@ -1,31 +1,34 @@
 """From a directory's database to its topics and sites."""
 
 import logging
-import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from classifier.errors import InputError
-from classifier.reports.sites.site import Site, SitePage, site_of, survey
-from classifier.reports.sites.topics import Topics
-from crawler.messages import counted, with_progress
+from classifier.growth.survey import spaced_out
+from classifier.growth.terms import telling_words
+from classifier.reports.sites.site import Site
+from classifier.sites import site_of
+from crawler.messages import counted
+from crawler.models.coverage import coverage, topic_count
 from crawler.reports.sites.inputs import Suggestion
-from crawler.store.companions import anchors, crawled_pages
-from crawler.store.database import open_database
-from crawler.store.pages import load_pages, page_batches
+from crawler.store.companions import Crawled, anchors, crawled_pages
+from crawler.store.database import Database, open_database
+from crawler.store.pages import load_pages
 
 logger = logging.getLogger(__name__)
 
-SAMPLE = 2_000  # pages that the topics are fitted on; the others are only assigned to them
-PAGES_A_TOPIC = 5  # with fewer, every page would be a topic, and breadth would only count pages
+TERMS, READ = 4, 30  # that say what a site is about, and the pages of it that are read for them
+DESCRIBED = 100  # sites
 
 
 class Subject(NamedTuple):
     name: str
     topics: list[str]
     sites: list[Site]  # by merit
+    terms: dict[str, list[str]]  # of the best sites
 
 
 def subject_names(paths: Sequence[Path]) -> list[str]:
@@ -36,26 +39,30 @@ def subject_names(paths: Sequence[Path]) -> list[str]:
     return stems if len(set(stems)) == len(stems) else list(map(str, paths))
 
 
-def read_subject(path: Path, name: str, topic_count: int, queries: Iterable[Suggestion] | None) -> Subject:
-    """Topics come from listed pages alone, so that a site gains no breadth from what is off topic."""
+def read_subject(path: Path, name: str, most: int, queries: Iterable[Suggestion] | None) -> Subject:
     with open_database(path) as db:
         crawled = crawled_pages(db)
-        listed = [page.id for page in crawled if page.is_listed]
-        if len(listed) < 2:
-            raise InputError(f"{path} lists {counted(len(listed), 'page')}. Run `webgrove crawl` first.")
-        count = min(topic_count, max(2, len(listed) // PAGES_A_TOPIC))
-        fewer = f", too few for {topic_count}" if count < topic_count else ""
-        logger.info(f"{path}: finding {counted(count, 'topic')} in {counted(len(listed), 'page')}{fewer}.")
-        sample = random.Random(0).sample(listed, min(SAMPLE, len(listed)))
-        topics = Topics(list(load_pages(db, sample).values()), count)
-        found = (topic for batch in page_batches(db, listed) for topic in topics.assign(list(batch.values())))
-        assigned = dict(zip(listed, with_progress(found, "Pages assigned"), strict=True))
+        if (listed := sum(page.is_listed for page in crawled)) < 2:
+            raise InputError(f"{path} lists {counted(listed, 'page')}. Run `webgrove crawl` first.")
+        count = topic_count(listed, most)
+        fewer = f", too few for {most}" if count < most else ""
+        logger.info(f"{path}: finding {counted(count, 'topic')} in {counted(listed, 'page')}{fewer}.")
         suggestions = _by_site(map(Suggestion._make, anchors(db)) if queries is None else queries)
-    pages = [
-        SitePage(site_of(page.host), page.is_secure, page.relevance, *assigned.get(page.id, (None, 0.0)))
-        for page in crawled
-    ]
-    return Subject(name, topics.names(), survey(pages, topics.similarities(), suggestions))
+        topics, sites = coverage(db, crawled, most, suggestions)
+        terms = _terms(db, crawled, [site.name for site in sites[:DESCRIBED]])
+    return Subject(name, topics.names(), sites, terms)
+
+
+def _terms(db: Database, crawled: Sequence[Crawled], names: Sequence[str]) -> dict[str, list[str]]:
+    """From each site's own pages. A topic that it shares with a larger site is named after that one."""
+    ids: dict[str, list[int]] = {name: [] for name in names}
+    for page in crawled:
+        if page.is_listed:
+            ids.get(site_of(page.host), []).append(page.id)
+    groups = [list(load_pages(db, spaced_out(it, READ)).values()) for it in ids.values()]
+    return {
+        name: [word for word, _ in it] for name, it in zip(ids, telling_words(groups, TERMS), strict=True)
+    }
 
 
 def _by_site(suggestions: Iterable[Suggestion]) -> dict[str, Counter[str]]:

@@ -56,6 +56,7 @@ def copy_pages(db: Database) -> int:
     _take_later(db)
     _copy_failures(db)
     db.execute("insert or ignore into main.boilerplate select host, block from source.boilerplate")
+    db.execute("insert or ignore into main.rendered select host from source.rendered")
     return added
 
 

@@ -1,0 +1,1 @@
+"""`webgrove discover`: seeds from a few words. Nothing else in webgrove sends words to a service."""

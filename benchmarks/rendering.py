@@ -14,6 +14,7 @@ import time
 from contextlib import closing, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from itertools import count
 
 import click
 import psutil
@@ -26,11 +27,11 @@ from playwright.sync_api import sync_playwright
 flags = ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 with sync_playwright() as playwright:
     browser = playwright.chromium.launch(executable_path=sys.argv[1], args=flags)
+    page = browser.new_page()
     for url in json.loads(sys.argv[2]):
-        page = browser.new_page()
         page.goto(url, wait_until="networkidle")
         page.content()
-        page.close()
+        page.goto("about:blank")
 """
 
 
@@ -67,16 +68,14 @@ def main(folder: str, pages: int) -> None:
     ]
     for name, (one, many) in {"webgrove": ours, "Playwright": plain}.items():
         cpu, wall = (1000 * (many[at] - one[at]) / (len(urls) - 1) for at in (0, 1))
-        print(
-            f"{name:<11} {cpu:4.0f} CPU ms and {wall:4.0f} ms a page; {many[2]:.0f} MB at most; {len(urls)} pages"
-        )
+        print(f"{name:<11} {cpu:4.0f} CPU ms and {wall:4.0f} ms a page of {len(urls)}; {many[2]:.0f} MB")
 
 
 def measure(command):
     """CPU seconds, seconds, and the peak of the proportional set size in MB. The CPU is sampled too."""
     started, cpu, peak = time.monotonic(), {}, 0
     with psutil.Popen(command, stderr=subprocess.DEVNULL) as process:
-        for look in range(10**9):
+        for look in count():
             if process.poll() is not None:
                 break
             memory = 0

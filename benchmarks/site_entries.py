@@ -32,9 +32,7 @@ def main(data: Path, draws: int) -> None:
     for verdict, count in Counter(verdict for verdict, _ in rows).most_common():
         print(f"{count:4}  {verdict}")
     right, requests = fmean(it.startswith("right") for it, _ in rows), [count for _, count in rows]
-    print(
-        f"{right:.0%} of {len(rows)} right; {fmean(requests):.1f} requests a site, and {max(requests)} at most"
-    )
+    print(f"{right:.0%} of {len(rows)} right; {fmean(requests):.1f} requests a site, {max(requests)} at most")
 
 
 def trial(web, draw):

@@ -83,10 +83,14 @@ class Topic:
         return probabilities
 
     def _of_site(self, parts: Sequence[Page]) -> Floats:
-        """A site is as relevant as its pages are on average, even if they are so to different categories."""
+        """A site is as relevant as the better half of its pages, since few sites keep to one subject.
+
+        They may be relevant to different categories, of which the strongest then takes the site.
+        """
         each = self.relevances(parts)
-        means: Floats = each.mean(axis=0)
-        return means * np.float32(each.max(axis=1).mean() / max(means.max(), 1e-9))
+        better = each[np.argsort(-each.max(axis=1))[: (len(parts) + 1) // 2]]
+        means: Floats = better.mean(axis=0)
+        return means * np.float32(better.max(axis=1).mean() / max(means.max(), 1e-9))
 
     def admitting(self, relevances: Floats, min_relevance: float) -> list[set[int]]:
         """For each row of relevances, the categories that take its page; none if it is off topic."""

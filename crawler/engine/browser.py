@@ -3,27 +3,22 @@
 import asyncio
 import os
 import shutil
-from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from classifier.documents import MAX_SIZE
 from classifier.errors import WebgroveError
+from crawler.engine.tabs import POLL, Fetch, Rendering, Tab
+from crawler.urls import split_url
 
 if TYPE_CHECKING:
     from playwright.async_api import Browser as Chromium
-    from playwright.async_api import Page as Tab
-    from playwright.async_api import Playwright, Route
+    from playwright.async_api import Playwright
 
 TABS = 2  # pages at once
+USES = 25  # of one tab
 PAGES = 200  # after which the browser is started afresh, since its own memory creeps up
 MAX_MEMORY = 1_000_000_000  # bytes, of the process that runs one page
-POLL = 0.1  # seconds
-# Looks in a row without a request or a change, after which a page is done; and one that is still a shell.
-QUIET, IDLE = 3, 20
-SHELL = 700  # characters; a page that starts with more was made by the scripts that it waited for
-RESTLESS = 30  # looks without a request, after which a page that keeps changing, such as a clock, is done
 
 GET_A_BROWSER = (
     "Install webgrove with its extra, as in `pip install '.[browser]'`, "
@@ -42,28 +37,6 @@ _FLAGS = [
     "--disable-gpu",
     "--blink-settings=imagesEnabled=false",
 ]
-_FETCHED = ("script", "xhr", "fetch")
-_LENGTH = "document.body?.innerText.length ?? 0"
-# Links resolve against the address that the application has given itself.
-_HTML = f"""() => {{
-    document.querySelectorAll("noscript").forEach((it) => it.remove());
-    document.head?.prepend(Object.assign(document.createElement("base"), {{ href: document.baseURI }}));
-    return document.documentElement.outerHTML.slice(0, {MAX_SIZE + 1});
-}}"""
-
-
-class Answer(NamedTuple):
-    status: int
-    headers: Mapping[str, str]
-    body: bytes
-
-
-class Rendering(NamedTuple):
-    html: str = ""
-    redirect: str | None = None  # where its scripts went instead
-
-
-Fetch = Callable[[str, Mapping[str, str]], Awaitable[Answer | None]]  # None refuses
 
 
 class RenderError(Exception):
@@ -85,7 +58,8 @@ class Browser:
         self._program, self._user_agent, self._timeout = program, user_agent, timeout
         self._playwright: Playwright | None = None
         self._chromium: Chromium | None = None
-        self._pages = 0
+        self._pages = self._busy = 0
+        self._idle: list[Tab] = []
         self._tabs, self._starting = asyncio.Semaphore(TABS), asyncio.Lock()
 
     async def render(self, url: str, html: str, fetch: Fetch) -> Rendering:
@@ -96,7 +70,7 @@ class Browser:
             for is_last in (False, True):
                 chromium = await self._running()
                 try:
-                    return await self._render(chromium, _Visitor(url, html, fetch))
+                    return await self._render(chromium, url, html, fetch)
                 except TimeoutError:
                     raise RenderError("its scripts took too long") from None
                 except Error:
@@ -114,7 +88,7 @@ class Browser:
 
         async with self._starting:
             if self._chromium and self._pages >= PAGES:
-                while self._chromium.contexts and self._chromium.is_connected():
+                while self._busy:
                     await asyncio.sleep(POLL)
                 await self._chromium.close()
             if not (self._chromium and self._chromium.is_connected()):
@@ -130,92 +104,41 @@ class Browser:
                     raise WebgroveError(
                         f"{self._program} does not start: {error.message.splitlines()[0]}"
                     ) from None
-                self._pages = 0
+                self._pages, self._idle = 0, []
             self._pages += 1
             return self._chromium
 
-    async def _render(self, chromium: "Chromium", visitor: "_Visitor") -> Rendering:
+    async def _render(self, chromium: "Chromium", url: str, html: str, fetch: Fetch) -> Rendering:
+        self._busy += 1
+        watchdog, tab = asyncio.ensure_future(_limit_memory(chromium)), None
+        try:
+            async with asyncio.timeout(self._timeout):
+                tab = await self._tab(chromium, split_url(url)[0])
+                rendering = await tab.show(url, html, fetch)
+            if tab.uses < USES and len(tab.page.context.pages) == 1:  # a window that it opened would run on
+                self._idle.append(tab)
+                tab = self._idle.pop(0) if len(self._idle) > TABS else None
+            return rendering
+        finally:
+            watchdog.cancel()
+            self._busy -= 1
+            if tab:
+                await self._discard(chromium, tab)
+
+    async def _tab(self, chromium: "Chromium", origin: str) -> Tab:
+        if tab := next((it for it in self._idle if it.origin == origin), None):
+            self._idle.remove(tab)
+            return tab
         context = await chromium.new_context(
             user_agent=self._user_agent, service_workers="block", accept_downloads=False
         )
-        watchdog = asyncio.ensure_future(_limit_memory(chromium))
+        return await Tab.open(context, origin)
+
+    async def _discard(self, chromium: "Chromium", tab: Tab) -> None:
         try:
-            async with asyncio.timeout(self._timeout):
-                await context.route("**/*", visitor.answer)
-                return await visitor.visit(await context.new_page())
-        finally:
-            watchdog.cancel()
-            try:
-                await asyncio.wait_for(context.close(), self._timeout)
-            except TimeoutError:
-                await chromium.close()
-
-
-class _Visitor:
-    """One page in one tab."""
-
-    def __init__(self, url: str, html: str, fetch: Fetch) -> None:
-        self._url, self._html, self._fetch = url, html, fetch
-        self._tab: Tab | None = None
-        self._redirect: str | None = None
-        self._is_served, self._pending = False, 0
-
-    async def visit(self, tab: "Tab") -> Rendering:
-        from playwright.async_api import Error
-
-        self._tab = tab
-        try:
-            await tab.goto(self._url, wait_until="commit", timeout=0)
-            await self._settle(tab)
-            if not self._redirect:
-                return Rendering(str(await tab.evaluate(_HTML)))
-        except Error:
-            if not self._redirect:
-                raise
-        return Rendering(redirect=self._redirect)
-
-    async def _settle(self, tab: "Tab") -> None:
-        while not self._redirect and await tab.evaluate("document.readyState") == "loading":
-            await asyncio.sleep(POLL / 4)
-        first = last = await tab.evaluate(_LENGTH)
-        unchanged = calm = 0
-        while (
-            not self._redirect and calm < RESTLESS and unchanged < (IDLE if last == first < SHELL else QUIET)
-        ):
-            await asyncio.sleep(POLL)
-            length = await tab.evaluate(_LENGTH)
-            calm = 0 if self._pending else calm + 1
-            unchanged, last = unchanged + 1 if calm and length == last else 0, length
-
-    async def answer(self, route: "Route") -> None:
-        from playwright.async_api import Error
-
-        self._pending += 1
-        try:
-            with suppress(Error):  # the tab has been closed
-                if answer := await self._answer(route):
-                    await route.fulfill(status=answer.status, headers=dict(answer.headers), body=answer.body)
-                else:
-                    await route.abort("aborted")
-        finally:
-            self._pending -= 1
-
-    async def _answer(self, route: "Route") -> Answer | None:
-        request = route.request
-        if request.method != "GET":  # a crawl changes nothing on a server
-            return None
-        if request.is_navigation_request():
-            if not self._is_served:
-                self._is_served = True
-                return Answer(
-                    200, {"content-type": "text/html; charset=utf-8"}, self._html.encode(errors="replace")
-                )
-            if self._tab and request.frame is self._tab.main_frame:
-                self._redirect = request.url
-            return None  # any other page has to pass robots.txt and the budget
-        if request.resource_type == "stylesheet":  # some applications wait for theirs
-            return Answer(200, {"content-type": "text/css"}, b"")
-        return await self._fetch(request.url, request.headers) if request.resource_type in _FETCHED else None
+            await asyncio.wait_for(tab.page.context.close(), self._timeout)
+        except TimeoutError:
+            await chromium.close()
 
 
 async def _limit_memory(chromium: "Chromium") -> None:

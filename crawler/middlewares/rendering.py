@@ -17,7 +17,8 @@ from classifier.errors import InputError, WebgroveError
 from classifier.extract import Document, read_html, resolve
 from classifier.extract.junk import NEEDS_SCRIPTS, NO_TEXT, is_shell
 from classifier.page import Section, with_route
-from crawler.engine.browser import Answer, Browser, RenderError, find_chromium
+from crawler.engine.browser import Browser, RenderError, find_chromium
+from crawler.engine.tabs import Answer
 from crawler.frontier.scope import is_private, resolves_privately
 from crawler.items import Visit
 from crawler.middlewares.reading import REDIRECTS, headers_of, take_document

@@ -17,7 +17,7 @@ _COLUMNS = f"""pages.id, url, iif(title = '', url, title), description, host, ca
         select json_group_array(json_array(url, title)) from (
             select url, title from pages part
             where part.site = pages.site and excluded = '{PART}' and url not like '%/about%'
-            order by relevance desc limit {BEST_PAGES}
+            order by category_id is null, relevance desc limit {BEST_PAGES}
         )
     ))"""
 _ENOUGH = "ifnull(confidence, 0) >= :confidence and (pinned or ifnull(relevance, 1) >= :relevance)"

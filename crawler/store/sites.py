@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from classifier.extract.junk import NO_TEXT
 from classifier.extract.listings import LISTING
 from crawler.items import PART, SAMPLE_SCORE
 from crawler.store.database import Database
@@ -46,13 +47,20 @@ def find_front_page(db: Database, name: str) -> int | None:
 
 
 def show_entries(db: Database) -> None:
-    """Let every site that can be judged be listed, and no page of it but its front page."""
+    """Let every site that can be judged be listed, and no page of it but its front page.
+
+    That may be a mere list, a picture or a copy of its latest post, as long as the site has other pages.
+    """
     db.execute(
-        """update pages as front set excluded = null where id in (select page_id from sites) and (
-            excluded = :part or excluded = :listing
-                and exists (select 1 from pages where site = front.site and excluded = :part)
+        """update pages as front set excluded = null, duplicate_of = null
+        where id in (select page_id from sites) and (
+            excluded = :part
+            or exists (select 1 from pages where site = front.site and excluded = :part) and (
+                excluded in (:listing, :empty)
+                or duplicate_of in (select id from pages where site = front.site)
+            )
         )""",
-        {"part": PART, "listing": LISTING},
+        {"part": PART, "listing": LISTING, "empty": NO_TEXT},
     )
     hide_parts(db)
 

@@ -146,6 +146,13 @@ def server(directory):
 
 
 @pytest.fixture
+def no_learning(directory):
+    """The server leaves learning to a crawl that has the file, so made-up pages stay where they are."""
+    with open_database(directory.path, exclusive=True):
+        yield
+
+
+@pytest.fixture
 def tab(chromium):
     """A browser tab that fails the test if a script fails, or anything is asked of another host."""
     tab, problems = chromium.new_page(), []

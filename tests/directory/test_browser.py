@@ -112,7 +112,7 @@ def test_site_works_by_keyboard_on_a_dark_phone(nature, open_site, tab):
     assert tab.evaluate("document.documentElement.scrollWidth") == 320
 
 
-def test_server_is_live_and_corrects_in_one_click(nature, server, tab):
+def test_server_is_live_and_corrects_in_one_click(nature, no_learning, server, tab):
     nature.add("Elm", body="Rough bark and leaves.", confidence=0.4)
     nature.train()
     tab.goto(f"{server}/review?queue=category")

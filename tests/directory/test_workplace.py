@@ -158,7 +158,7 @@ def test_review_asks_the_same_by_keyboard_and_applies_itself(crawled, server, ta
     assert crawled.changes(1)[0].summary == "Learnt from the edits"
 
 
-def test_review_keeps_its_place(nature, server, tab):
+def test_review_keeps_its_place(nature, no_learning, server, tab):
     for number in range(8):
         nature.add(f"Page {number}", f"Nature/Kind {number}")
         nature.category(f"Nature/Kind {number}", origin="grown")
@@ -172,7 +172,7 @@ def test_review_keeps_its_place(nature, server, tab):
     assert tab.evaluate("scrollY") == place > 0
 
 
-def test_entries_and_categories_are_edited_from_lists(nature, server, tab):
+def test_entries_and_categories_are_edited_from_lists(nature, no_learning, server, tab):
     tab.goto(f"{server}/edit")
     tab.get_by_label("Name").fill("Night / day")
     tab.get_by_label("Inside").select_option("Nature")

@@ -49,7 +49,7 @@ def reworded(page: Page, old: Wording, boilerplate: Set[int]) -> Wording:
 def own_description(page: Page) -> str:
     """What a page's markup says that it is, if that is more than its title or a stock phrase."""
     own = _plain(page.sections[Section.DESCRIPTION])
-    return _shorten(own) if len(words(own)) > 2 and own != page.title and not _is_furniture(own) else ""
+    return _shorten(own) if own != page.title and not _is_furniture(own) else ""
 
 
 def describe(page: Page, title: str) -> str:

@@ -16,6 +16,7 @@ from crawler.store.pages import exclude, file_pages, load_own_pages, load_wordin
 from crawler.store.state import ENTRIES
 
 BATCH = 50  # sites
+SHORTEST = 20  # characters of a description
 TERMS = 8  # that describe a site which says nothing of itself
 
 
@@ -51,11 +52,15 @@ def _wordings(db: Database, sites: dict[int, Page], names: dict[int, str]) -> di
     old, wordings = load_wordings(db, sites), {}
     terms = telling_words([site.parts for site in sites.values()], TERMS)
     for (id, site), words in zip(sites.items(), terms, strict=True):
-        description = own_description(site) if site.parts else old[id].description
-        if not description and (about := store.about_page(db, names[id])):
-            description = describe(load_own_pages(db, [about])[about], "")
-        description = description or ", ".join(word for word, _ in words).capitalize()
-        title = old[id].site_name or (names[id] if old[id].title == site.url else old[id].title)
+        about = store.about_page(db, names[id])
+        accounts = [
+            own_description(site) if site.parts else old[id].description,
+            describe(load_own_pages(db, [about])[about], "") if about else "",
+        ]
+        listed = ", ".join(word for word, _ in words).capitalize()
+        description = next((it for it in accounts if len(it) >= SHORTEST), listed or accounts[0])
+        own = old[id].title if old[id].title != site.url else names[id]
+        title = store.usual_name(db, names[id]) or old[id].site_name or own
         wordings[id] = Wording(title, description, old[id].site_name)
     return wordings
 

@@ -115,6 +115,13 @@ def entry_of(db: Database, page_id: int) -> int | None:
     return next((id for (id,) in db.execute(sql, [page_id])), None)
 
 
+def usual_name(db: Database, name: str) -> str | None:
+    """What most of a site's pages call it."""
+    sql = """select site_name from pages where site = ? and site_name != ''
+        group by 1 having count(*) > 1 order by count(*) desc limit 1"""
+    return next((it for (it,) in db.execute(sql, [name])), None)
+
+
 def about_page(db: Database, name: str) -> int | None:
     sql = """select id from pages where site = ? and excluded = ? and url like '%/about%'
         order by length(url) limit 1"""

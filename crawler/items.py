@@ -113,6 +113,7 @@ class Visit:
     byline: Byline = field(default_factory=Byline)
     html: str = ""
     is_rendered: bool = False  # its text came from its scripts
+    is_shell: bool = False  # it would have, but there was no browser
     etag: str | None = None
     last_modified: str | None = None
     relevance: float | None = None  # None until there is a model

@@ -41,7 +41,7 @@ def heading_of(
     site_name = site_name or next((title[span] for span in spans[::-1] if span not in own), "")
     said = title[own[0].start : own[-1].stop] if own else ""
     is_front = page.url.count("/") == 3 and page.url.endswith("/")
-    if letters(said) in ("", "home"):
+    if letters(said) in ("", "home", "homepage", "frontpage"):
         return Heading(((said or is_front) and site_name) or _first_heading(page, h1s) or title, site_name)
     if said == title and not site_name:  # then it may be the site's name, or only add to the heading
         if is_front or (not shared_as and any(it in title for it in h1s)):

@@ -60,9 +60,8 @@ class Contrast:
             return [1] * len(texts)
         inside = np.quantile(self._gist.fits(texts, members), 1 - MOST, axis=1)
         outside = self._gist.fits(texts, np.setdiff1d(self._rows, members).tolist()).mean(axis=1)
-        aptness: list[float] = np.where(
-            inside >= np.maximum(LEAST_FIT, outside), inside - outside / 2, 0
-        ).tolist()
+        is_apt = inside >= np.maximum(LEAST_FIT, outside)
+        aptness: list[float] = np.where(is_apt, inside - outside / 2, 0).tolist()
         return aptness
 
     def _key_terms(self, members: Sequence[int]) -> list[KeyTerm]:

@@ -166,15 +166,12 @@ def _spelling(phrase: Phrase) -> str:
 
 def _completed(first: _Name, candidates: Sequence[_Name], count: int) -> list[_Name]:
     """A narrow name with a like one that covers other pages, as in "Painters & composers"."""
-    for other in candidates if len(first.pages) < NARROW * count else ():
-        alike = (other.plural, len(other.key), other.text.islower()) == (
-            first.plural,
-            1,
-            first.text.islower(),
-        )
+    if len(first.key) > 1 or len(first.pages) >= NARROW * count:
+        return [first]
+    for other in (it for it in candidates if len(it.key) == 1 and it.score > first.score / 2):
+        alike = other.plural == first.plural and other.text.islower() == first.text.islower()
         apart = len(other.pages.keys() - first.pages.keys()) >= max(len(first.pages), len(other.pages)) / 2
-        is_new = other.text.lower() not in first.text.lower()
-        if alike and apart and is_new and len(first.key) == 1 and other.score > first.score / 2:
+        if alike and apart and other.text.lower() not in first.text.lower():
             return [first, other]
     return [first]
 

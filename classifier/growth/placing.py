@@ -17,6 +17,7 @@ from classifier.tree import MAX_DEPTH
 
 MOST = 2 / 3  # of a group's pages, which a category below the top must hold to be its parent
 NEARLY = 0.7  # of a name's fit to its examples: more keeps out more strangers, and offers more for review
+FEW = 4  # examples of the user's, below which all of a category's pages show what is usual there
 NOISE = 0.03  # in a fit. So a name that says nothing of its examples, such as "Saved", refuses no group
 # Similarities to a category's examples. From the first a group is in it whatever its name says, and below
 # the second it goes beside it. A top category has nothing beside it, and is less strict.
@@ -45,6 +46,9 @@ class Placer:
                 return False
         if self._gist is None:
             return True
+        if sum(row not in survey.filed for row in examples) < FEW:
+            below = set(self._tree.subtree(id))
+            examples = [row for row, home in survey.filed.items() if home in below] or examples
         names = [category.name, *filter(None, [category.description])]
         theirs, usual = (self._gist.fits(names, rows) for rows in (group, examples))
         needed = np.minimum(NEARLY * usual.mean(axis=1), np.quantile(usual, 0.25, axis=1)) - NOISE

@@ -23,6 +23,7 @@ BROAD = 4.0  # times the root of the directory's size: the pages at which a cate
 MOST_MISSING = 0.35  # times that root: the most missing categories that one run adds
 MOST_PARTS = 20  # into which a category is divided at once
 SAME = 0.8  # the similarity to a category that the user declined from which a group is that one again
+DECLINED = 1 / 3  # or the share of its pages that were in such categories
 
 Placed = tuple[int | None, Proposal]  # with the id of its parent; None if it belongs under no category
 
@@ -152,16 +153,17 @@ class _Planner:
         members = [row for row in group.tolist() if row in self.survey.filed]
         if len(members) < self.smallest:
             return []
-        declined = [np.array(list(pages)) for pages in self.survey.declined if pages]
-        if declined:
-            own, *others = centres(self.points, [group, *declined])
-            if (
-                max(np.array(others) @ own) >= SAME
-                or np.isin(members, np.concatenate(declined)).mean() > 1 / 3
-            ):
-                self.refused.update(members)  # or its parts would come back one by one
-                return []
+        if self._is_declined(members):
+            self.refused.update(members)  # or its parts would come back one by one
+            return []
         return members
+
+    def _is_declined(self, members: list[int]) -> bool:
+        if not (declined := [np.array(list(pages)) for pages in self.survey.declined if pages]):
+            return False
+        middles = centres(self.points, [np.array(members), *declined])
+        share = np.isin(members, np.concatenate(declined)).mean()
+        return bool((middles[1:] @ middles[0]).max() >= SAME or share > DECLINED)
 
     def _claim(self, names: Sequence[str]) -> str | None:
         """The first of these names that no category has."""

@@ -47,7 +47,6 @@ def status_lines(status: Status) -> Iterator[str]:
 
 
 def say_summary(result: "CrawlResult", is_worker: bool = False) -> None:
-    from classifier.extract.junk import NEEDS_SCRIPTS
     from crawler.engine.browser import GET_A_BROWSER, find_chromium
 
     status, rows = result.status, Directory(result.db).categories()
@@ -62,7 +61,7 @@ def say_summary(result: "CrawlResult", is_worker: bool = False) -> None:
         ]
     )
     _say_some([f"{host} {cause}, so its links wait." for host, cause in result.paused_hosts.items()])
-    if shells := status.unlisted.get(NEEDS_SCRIPTS):
+    if shells := status.shells:
         advice = (
             "Crawl again with --render auto." if find_chromium() else f"{GET_A_BROWSER} Then crawl again."
         )

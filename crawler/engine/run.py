@@ -29,7 +29,7 @@ from crawler.store.categories import load_tree
 from crawler.store.changes import Change, Draft
 from crawler.store.database import Database, open_database, second_connection, transaction
 from crawler.store.frontier import count_pages
-from crawler.store.rendering import note_rendered
+from crawler.store.rendering import note_rendering
 from crawler.store.seeds import named_hosts
 from crawler.store.visits import add_page
 from crawler.urls import host_of
@@ -149,8 +149,7 @@ class Run:
             add_page(self.db, visit, original)
             if not visit.excluded:
                 self._trainer.cache.add(visit.candidate.id, visit.page, visit.template_size)
-            if visit.is_rendered:
-                note_rendered(self.db, visit.candidate.host)
+            note_rendering(self.db, visit)
             self.pages += 1
             self._has_new_seeds |= visit.candidate.is_seed
             self.judged += visit.relevance is not None

@@ -16,7 +16,7 @@ from crawler.store import state
 from crawler.store.database import Database
 from crawler.store.frontier import count_pages, count_waiting, reopen, retry_seeds
 from crawler.store.pages import readmit
-from crawler.store.rendering import forget_shells
+from crawler.store.rendering import reopen_shells
 from crawler.store.seeds import named_hosts, seeds_fetched
 from crawler.urls import typed_patterns
 
@@ -59,8 +59,8 @@ class Start:
             state.outdate_models(db)
         self._choose_entries(db)
         state.RENDER.set(db, self._options.render or state.RENDER.get(db))
-        if state.RENDER.get(db) != "never" and find_chromium(self._options.chromium):
-            forget_shells(db)
+        if state.RENDER.get(db) != "never" and find_chromium(self._options.chromium) and reopen_shells(db):
+            state.outdate_models(db)  # some may be examples
         state.HOSTS.set(db, state.HOSTS.get(db) or [])
         moved = [stored.set(db, value) for stored, value in self._fence]
         reopen(

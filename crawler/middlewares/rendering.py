@@ -78,8 +78,9 @@ class RenderingMiddleware:
         is_empty = is_worth and is_shell(document, is_likely=is_known or "#" in visit.url)
         if self._browser and (is_empty or self._spider.render == "always"):
             await self._render(self._browser, visit, response)
-        if not self._browser and is_empty and visit.excluded == NO_TEXT:
-            visit.excluded = NEEDS_SCRIPTS
+        if not self._browser and is_empty:
+            visit.is_shell = True
+            visit.excluded = NEEDS_SCRIPTS if visit.excluded == NO_TEXT else visit.excluded
         return response
 
     async def _render(self, browser: Browser, visit: Visit, response: Response) -> None:
@@ -105,8 +106,6 @@ class RenderingMiddleware:
             visit.page, visit.redirect = None, with_route(rendering.redirect)
             return
         take_document(visit, document, headers_of(response))
-        if visit.excluded == NEEDS_SCRIPTS:  # it has had its chance
-            visit.excluded = NO_TEXT
         if len(document.page.sections[Section.BODY]) < before + GAIN:
             self._in_vain[host] += 1
             return

@@ -60,7 +60,8 @@ def _wordings(db: Database, sites: dict[int, Page], names: dict[int, str]) -> di
         listed = ", ".join(word for word, _ in words).capitalize()
         description = next((it for it in accounts if len(it) >= SHORTEST), listed or accounts[0])
         own = old[id].title if old[id].title != site.url else names[id]
-        title = store.usual_name(db, names[id]) or old[id].site_name or own
+        usual = store.usual_name(db, names[id]) or old[id].site_name or own
+        title = own if own in usual else usual
         wordings[id] = Wording(title, description, old[id].site_name)
     return wordings
 

@@ -6,7 +6,6 @@ from contextlib import ExitStack
 from pathlib import Path
 from threading import Event, Lock, Thread
 
-from classifier.errors import WebgroveError
 from crawler.directory.api import Directory
 from crawler.directory.review import Question, Review
 from crawler.store.database import Database, is_busy
@@ -78,7 +77,7 @@ class Learner:
         while True:
             try:
                 self._step()
-            except (WebgroveError, OSError) as error:
+            except Exception as error:  # the next edit deserves another try, whatever this was
                 logger.warning("The edits could not be applied to other pages. %s", error)
                 self.is_due = False
 

@@ -9,8 +9,10 @@ from crawler.server.context import ID, asked_page, live_page, reading, upkeep
 from crawler.server.learning import BusyError
 from crawler.store import review as queues
 from crawler.store.categories import load_evidence
+from crawler.store.database import is_busy
 from crawler.store.entries import load_entries
 from crawler.store.pages import load_pages
+from crawler.store.state import is_outdated
 from crawler.store.suggestions import load_suggestions
 from crawler.web.browsing import page_count, page_of
 
@@ -24,6 +26,8 @@ reviewing = Blueprint("reviewing", __name__)
 def review() -> str:
     with reading() as listing:
         db = listing.db
+        if is_outdated(db) and not upkeep().learner.is_due and not is_busy(upkeep().path):
+            upkeep().learner.notice()  # of edits that were made elsewhere, or before a restart
         new = [*load_suggestions(db), *queues.unreviewed_categories(db)]
         lengths = {"grown": len(new), "category": queues.count_unsure(db)}
         queue = asked if (asked := request.args.get("queue", "")) in lengths else "questions"

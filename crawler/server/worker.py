@@ -17,7 +17,6 @@ from threading import Event, Thread
 from typing import Any
 
 from classifier.errors import WebgroveError
-from classifier.extract.junk import NEEDS_SCRIPTS
 from crawler.directory.api import Directory
 from crawler.discovery.finding import discover
 from crawler.engine.process import tuned
@@ -66,7 +65,7 @@ def _sum_up(result: CrawlResult) -> None:
         _tell("note", f"The example {url} could not be used: {reason}.")
     for host, cause in [*result.paused_hosts.items()][:SHOWN]:
         _tell("note", f"{host} {cause}, so its links wait.")
-    if shells := result.status.unlisted.get(NEEDS_SCRIPTS):
+    if shells := result.status.shells:
         _tell(
             "note", f"{counted(shells, 'page')} could not be read without webgrove's optional browser extra."
         )

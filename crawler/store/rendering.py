@@ -1,6 +1,6 @@
-"""The hosts whose pages are built in the browser."""
+"""The hosts whose pages are built in the browser, and the pages that are yet to be."""
 
-from classifier.extract.junk import NEEDS_SCRIPTS
+from crawler.items import Visit
 from crawler.store.database import Database
 from crawler.store.frontier import recount
 
@@ -9,16 +9,18 @@ def rendered_hosts(db: Database) -> set[str]:
     return {host for (host,) in db.execute("select host from rendered")}
 
 
-def note_rendered(db: Database, host: str) -> None:
-    db.execute("insert or ignore into rendered values (?)", [host])
+def note_rendering(db: Database, visit: Visit) -> None:
+    if visit.is_rendered:
+        db.execute("insert or ignore into rendered values (?)", [visit.candidate.host])
+    if visit.is_shell:
+        db.execute("insert or ignore into shells values (?)", [visit.candidate.id])
 
 
-def forget_shells(db: Database) -> None:
-    """Let the pages that were stored as empty shells be fetched again, now that there is a browser."""
-    shells = "select id from pages where excluded = ? and not pinned"
-    sql = f"update frontier set state = 'waiting', attempts = 0 where id in ({shells})"
-    if db.execute(sql, [NEEDS_SCRIPTS]).rowcount:
-        for table in ("sections", "markup", "fingerprints"):
-            db.execute(f"delete from {table} where page_id in ({shells})", [NEEDS_SCRIPTS])
-        db.execute(f"delete from pages where id in ({shells})", [NEEDS_SCRIPTS])
-        recount(db)
+def reopen_shells(db: Database) -> bool:
+    """Let the pages that were stored as shells be fetched again, now that there is a browser. True if any."""
+    if not db.execute("update frontier set state = 'waiting', attempts = 0 where id in shells").rowcount:
+        return False
+    db.execute("delete from fingerprints where page_id in shells")  # or each would be a copy of itself
+    db.execute("delete from shells")
+    recount(db)
+    return True

@@ -69,6 +69,11 @@ def outdate_models(db: Database) -> None:
     REVISION.set(db, REVISION.get(db) + 1)
 
 
+def is_outdated(db: Database) -> bool:
+    """Whether some pages have yet to follow an edit."""
+    return FITTED.get(db) not in (None, REVISION.get(db)) or bool(OUTDATED.get(db))
+
+
 def min_relevance(db: Database) -> float:
     """The relevance from which a page is listed."""
     return ON_TOPIC if (chosen := MIN_RELEVANCE.get(db)) is None else chosen

@@ -18,6 +18,7 @@ class Status:
     unlisted: dict[str, int]  # pages, by reason
     unfetched: dict[str, int]  # URLs that gave no page, by reason
     entries: str = "pages"  # or sites
+    shells: int = 0  # pages that need a browser, and were read without one
 
 
 def load_status(db: Database) -> Status:
@@ -37,6 +38,7 @@ def load_status(db: Database) -> Status:
         dict(db.execute(unlisted)),
         unfetched,
         ENTRIES.get(db),
+        db.table("shells").count,
     )  # type: ignore[call-arg]
 
 

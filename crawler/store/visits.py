@@ -15,12 +15,18 @@ PER_BAND = 4  # pages looked at for one hash, so that a common phrase costs no m
 
 
 def add_page(db: Database, visit: Visit, duplicate_of: int | None = None) -> None:
+    """A page that was stored as an empty shell is replaced, but stays where the user filed it."""
     assert visit.page
     where = visit.candidate.id, visit.page.url, visit.candidate.host
     db.conn.execute(
         """insert into pages (id, url, host, title, description, category_id, confidence, relevance,
             pinned, excluded, duplicate_of, sequence, fetched_at)
-        values (?, ?, ?, '', '', ?, ?, ?, ?, ?, ?, (select ifnull(max(sequence), 0) + 1 from pages), '')""",
+        values (?, ?, ?, '', '', ?, ?, ?, ?, ?, ?, (select ifnull(max(sequence), 0) + 1 from pages), '')
+        on conflict (id) do update set
+            excluded = excluded.excluded, duplicate_of = excluded.duplicate_of, sequence = excluded.sequence,
+            category_id = iif(pinned, category_id, excluded.category_id),
+            confidence = iif(pinned, confidence, excluded.confidence),
+            relevance = iif(pinned, relevance, excluded.relevance)""",
         (*where, *visit.filing, visit.is_pinned, visit.excluded, duplicate_of),
     )
     save_text(db, visit.candidate.id, visit)

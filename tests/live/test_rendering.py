@@ -26,6 +26,7 @@ async function show() {
 show();
 """
 SHELL = '<!doctype html><title>App</title><noscript>Enable JavaScript.</noscript><div id="app"></div>{}'
+DESCRIPTION = '<meta name="description" content="All about owls and their nests.">'
 SCRIPT = {"Content-Type": "text/javascript"}
 
 
@@ -59,14 +60,17 @@ def test_routes_of_an_application_are_pages_and_the_rest_stays_plain(app, crawl,
 
 
 def test_shell_is_counted_without_a_browser_and_read_once_there_is_one(app, crawl, monkeypatch):
-    seeds = [(app.url("/plain"), "Birds"), (app.url("/#/1"), "Birds")]
+    app.add("/described", built("birds", 7).replace("<noscript>Enable JavaScript.</noscript>", DESCRIPTION))
+    seeds = [(app.url(path), "Birds") for path in ("/plain", "/#/1", "/described")]
     with monkeypatch.context() as patch:
         patch.setenv("WEBGROVE_CHROMIUM", "no-such-browser")
-        assert "1 page needs a browser to be read. Install" in crawl(seeds).stderr
+        assert "2 pages need a browser to be read. Install" in crawl(seeds).stderr
         assert "there is no browser" in crawl(seeds, "--render", "always", status=2).stderr
     assert "/#/1" not in crawl(seeds, "--render", "never").listed
     assert "/app.js" not in app.requested
-    assert "/#/1" in crawl(seeds, "--render", "auto").listed
+    crawled = crawl(seeds, "--render", "auto")
+    assert {"/#/1", "/described"} <= set(crawled.listed) and "need a browser" not in crawled.stderr
+    assert crawled.query("select * from sections where body = ''") == []
 
 
 def test_browser_asks_for_nothing_that_the_crawl_would_not(site, sites, crawl):

@@ -57,6 +57,7 @@ def copy_pages(db: Database) -> int:
     _copy_failures(db)
     db.execute("insert or ignore into main.boilerplate select host, block from source.boilerplate")
     db.execute("insert or ignore into main.rendered select host from source.rendered")
+    db.execute("insert into main.shells select ours from page_ids where is_new and theirs in source.shells")
     return added
 
 

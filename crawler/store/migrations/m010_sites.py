@@ -11,6 +11,8 @@ STATEMENTS = [
 )""",
     "alter table pages add column site text /* in a directory of sites, the name of its own */",
     "create index pages_site on pages (site, relevance desc) where site is not null",
+    "create table shells (page_id integer primary key references pages (id)) /* read without a browser */",
+    "insert into shells select id from pages where excluded = 'needs JavaScript'",
     "create table rendered (host text primary key) without rowid /* whose pages needed a browser */",
 ]
 

@@ -97,7 +97,7 @@ def time_pages(path: Path) -> None:
         "search, three such words": f"/search?q={'+'.join(WORDS[:3])}",
         "search, two middling words": f"/search?q={WORDS[300]}+{WORDS[400]}",
         "overview": "/overview",
-        "review": "/review",
+        "review, unsure entries": "/review?queue=category",
         "explanation": f"/explain?url={url}",
         "editing a category": f"/category/{largest}/edit",
         "its terms (loaded afterwards)": f"/category/{largest}/terms",

@@ -91,7 +91,7 @@ def grown_in(survey: Survey) -> list[set[int]]:
         for child in proposal.children:
             yield from groups(child)
 
-    return [group for _, proposal in propose(survey) for group in groups(proposal)]
+    return [group for parent, proposal in propose(survey) if parent is not None for group in groups(proposal)]
 
 
 def best_f1(wanted: set[int], groups: list[set[int]]) -> float:

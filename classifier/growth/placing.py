@@ -50,9 +50,8 @@ class Placer:
             below = set(self._tree.subtree(id))
             examples = [row for row, home in survey.filed.items() if home in below] or examples
         names = [category.name, *filter(None, [category.description])]
-        theirs, usual = (self._gist.fits(names, rows) for rows in (group, examples))
-        needed = np.minimum(NEARLY * usual.mean(axis=1), np.quantile(usual, 0.25, axis=1)) - NOISE
-        return bool((theirs.mean(axis=1) >= needed).any())
+        theirs, usual = (self._gist.fits(names, rows).mean(axis=1) for rows in (group, examples))
+        return bool((theirs >= NEARLY * usual - NOISE).any())
 
     def _homes(self, group: Sequence[int]) -> list[int]:
         """The categories that hold most of the group, the lowest first; then top ones that hold some."""

@@ -118,10 +118,10 @@ def _query(name: str, weighted: Iterable[tuple[str, float]]) -> str:
 
 
 def _by_words(page: Page, query: str, category: str) -> tuple[str, float] | None:
-    """With no model, a page must use half of the topic's words early on. Those in its title count again."""
+    """With no model, a page must use most of the topic's words early on. Those in its title count again."""
     wanted = set(TERMS.codes(words(query)).tolist())
     used = [wanted.intersection(terms(page, section)[:OPENING].tolist()) for section in _SECTIONS]
-    return (category, sum(map(len, used))) if 2 * len(set().union(*used)) >= len(wanted) else None
+    return (category, sum(map(len, used))) if 2 * len(set().union(*used)) > len(wanted) else None
 
 
 class _Search:

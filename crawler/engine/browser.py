@@ -93,9 +93,7 @@ class Browser:
                 await self._chromium.close()
             if not (self._chromium and self._chromium.is_connected()):
                 self._playwright = self._playwright or await async_playwright().start()
-                is_root = (
-                    hasattr(os, "geteuid") and os.geteuid() == 0
-                )  # for whom the sandbox refuses to start
+                is_root = hasattr(os, "geteuid") and os.geteuid() == 0  # who can have no sandbox
                 try:
                     self._chromium = await self._playwright.chromium.launch(
                         executable_path=self._program, args=_FLAGS, chromium_sandbox=not is_root

@@ -59,9 +59,7 @@ class Tab:
             rendering = await self._visitor.visit()
         finally:
             self._visitor = None
-        await self.page.goto(
-            "about:blank", timeout=0
-        )  # which ends its scripts, and makes a route load afresh
+        await self.page.goto("about:blank", timeout=0)  # so its scripts end, and a route loads afresh
         return rendering
 
     async def _answer(self, route: "Route") -> None:

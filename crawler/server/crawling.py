@@ -136,9 +136,10 @@ def _typed_seeds() -> Iterator[Seed]:
     """Typed text is only ever addresses, and never the name of a file."""
     for number, (category, text) in enumerate(_rows(), start=1):
         where = category.strip() or f"Category {number}"
-        yield from read_urls(text, where, category) or (
-            [Seed.typed(where, "", category)] if category.strip() else []
-        )
+        if seeds := read_urls(text, where, category):
+            yield from seeds
+        elif category.strip():  # which is known by its name alone
+            yield Seed.typed(where, "", category)
 
 
 def _ticked_seeds() -> Iterator[Seed]:

@@ -37,8 +37,8 @@ def discover(
 
     This sends TOPIC, or the terms of a directory's categories, to Wikipedia or to the service that you name.
     """
-    from crawler.cli.crawling import crawling
     from crawler.discovery.finding import discover
+    from crawler.engine.process import tuned
     from crawler.exports.csv import csv_line
 
     topic = " ".join(words)
@@ -49,7 +49,7 @@ def discover(
     if output.exists() or not output.parent.is_dir():
         problem = "exists, and was left alone" if output.exists() else "is in a folder that does not exist"
         raise InputError(f"{output} {problem}. Name another file with --output.")
-    with crawling():
+    with tuned():
         found = discover(topic, db=db, **options)
     if not found:
         raise WebgroveError("Nothing on the topic was found. Try fewer or other words, or another service.")

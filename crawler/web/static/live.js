@@ -63,6 +63,10 @@ document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
   if (target.matches("input:not([type=checkbox]), select, textarea")) {
     if (key === "Escape") target.closest("[data-card]")?.focus();
+    if (key === "Enter" && target.name === "words") {
+      event.preventDefault();
+      target.closest("fieldset").querySelector("button").click();
+    }
     if (key === "Enter" && target.matches("[data-card] select")) target.form.requestSubmit();
     return;
   }

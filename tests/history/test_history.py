@@ -197,7 +197,7 @@ def test_report_splits_a_stay_at_local_midnight_and_keeps_text_as_text(csv, tmp_
     )
     html = (tmp_path / "r.html").read_text(encoding="utf-8")
     page = Selector(html)
-    assert page.css(".timeline th[scope=row]::text").getall() == ["Sun 02 Mar", "Sat 01 Mar"]
+    assert page.css(".timeline th[scope=row]::text").getall() == ["Sun 02 Mar 2025", "Sat 01 Mar 2025"]
     spans = [(float(rect.attrib["x"]), float(rect.attrib["width"])) for rect in page.css(".timeline rect")]
     assert spans == [(0, 360), (86_160, 240)]
     assert page.css(".card bdi::text").get() == title and not page.css("script") and "secret" not in html

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import shutil
 import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -35,13 +36,14 @@ COMMON = 3e-5  # the frequency at which a multilingual token counts half
 
 def build(name: str, folder: Path) -> None:
     repository, files, recipe = RECIPES[name]
-    rows, tokenizer = recipe(*downloaded(name) or _download(repository, files, name))
+    tokenizer_file, model_file = downloaded(name) or _download(repository, files, name)
+    rows = recipe(tokenizer_file, model_file)
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
             (draft := Path(scratch, name)).mkdir()
             save_file({"embeddings": rows}, draft / "model.safetensors")
-            tokenizer.save(str(draft / "tokenizer.json"))
+            shutil.copyfile(tokenizer_file, draft / "tokenizer.json")
             (draft / "config.json").write_text(json.dumps({"normalize": True, "source": repository}))
             draft.rename(folder)
     except OSError as error:
@@ -86,7 +88,7 @@ def _download(repository: str, files: Sequence[str], name: str) -> list[str]:
         raise TableUnavailableError(message) from error
 
 
-def _distil(tokenizer_file: str, model_file: str) -> tuple[Floats, Tokenizer]:
+def _distil(tokenizer_file: str, model_file: str) -> Floats:
     """Run every token through a sentence model on its own."""
     from onnxruntime import InferenceSession
 
@@ -95,7 +97,7 @@ def _distil(tokenizer_file: str, model_file: str) -> tuple[Floats, Tokenizer]:
     start, end = tokenizer.token_to_id("[CLS]"), tokenizer.token_to_id("[SEP]")
     sentences = np.array([(start, id, end) for id in range(tokenizer.get_vocab_size())], np.int64)
     rows = unit(np.concatenate([sentence_vectors(session, ids) for ids in np.array_split(sentences, 60)]))
-    return unit(rows - rows.mean(axis=0)) * _rarity(tokenizer)[:, None], tokenizer
+    return unit(rows - rows.mean(axis=0)) * _rarity(tokenizer)[:, None]
 
 
 def _rarity(tokenizer: Tokenizer) -> Floats:
@@ -107,19 +109,20 @@ def _rarity(tokenizer: Tokenizer) -> Floats:
     return rarity
 
 
-def _take_inputs(tokenizer_file: str, model_file: str) -> tuple[NDArray[np.float16], Tokenizer]:
+def _take_inputs(tokenizer_file: str, model_file: str) -> NDArray[np.float16]:
     """A sentence model's own input rows. Running its 250,000 tokens through it would take many minutes."""
     with safe_open(model_file, "np") as tensors:
         rows = tensors.get_tensor("embeddings.word_embeddings.weight")
     scores = [score for _, score in json.loads(Path(tokenizer_file).read_bytes())["model"]["vocab"]]
     frequencies = np.exp(scores, dtype=np.float32)
-    rows = unit(rows[: len(scores)] - rows.mean(axis=0))
+    rows -= rows.mean(axis=0)
+    rows = unit(rows[: len(scores)])
     rows *= (COMMON / (COMMON + frequencies))[:, None]
-    return rows.astype(np.float16), Tokenizer.from_file(tokenizer_file)
+    return rows.astype(np.float16)
 
 
 # By name: the public model, the files of it that are needed, and what makes a table of them.
-RECIPES: dict[str, tuple[str, list[str], Callable[[str, str], tuple[NDArray[np.floating], Tokenizer]]]] = {
+RECIPES: dict[str, tuple[str, list[str], Callable[[str, str], NDArray[np.floating]]]] = {
     DEFAULT_TABLE: ("Xenova/all-MiniLM-L6-v2", ["tokenizer.json", "onnx/model_quantized.onnx"], _distil),
     MULTILINGUAL: (
         "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",

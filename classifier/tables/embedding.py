@@ -26,12 +26,7 @@ class Table:
     @classmethod
     def from_folder(cls, name: str, folder: Path) -> Self:
         """Load a table in model2vec's format."""
-        tensors = load_file(folder / "model.safetensors")
-        rows = tensors["embeddings"].astype(np.float32, copy=False)
-        if "mapping" in tensors:
-            rows = rows[tensors["mapping"]]
-        if "weights" in tensors:
-            rows = rows * tensors["weights"].astype(np.float32)[:, None]
+        rows = _load_rows(folder / "model.safetensors")
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         tokenizer.no_padding()
         return cls(name, rows, tokenizer)
@@ -62,3 +57,13 @@ class Table:
         """The unit vector of one long text, in which repeats of a token count less and less."""
         ids, counts = np.unique(self.tokens.codes(text), return_counts=True)
         return unit(counts.astype(np.float32) ** 0.75 @ self.rows[ids])
+
+
+def _load_rows(file: Path) -> Floats:
+    tensors = load_file(file)
+    rows: Floats = tensors["embeddings"].astype(np.float32, copy=False)
+    if "mapping" in tensors:
+        rows = rows[tensors["mapping"]]
+    if "weights" in tensors:
+        rows = rows * tensors["weights"].astype(np.float32)[:, None]
+    return rows

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from classifier.extract.duplicates import fingerprint, form_of
+from classifier.page import Page
 from classifier.tree import CategoryTree
 from crawler.directory.merging.trees import Counterpart
 from crawler.engine.duplicates import Deduplicator
@@ -28,11 +29,18 @@ def deduplicate(db: Database) -> None:
 
 def _original(db: Database, deduplicator: Deduplicator, suspect: store.Suspect) -> int | None:
     page = page_as_stored(db, suspect.id)
-    # The address that a page claims is stored only as the one band that its text does not account for.
-    rest = suspect.bands.difference(fingerprint(page), [form_of(page)])
+    claimed = _claimed_key(page, suspect)
     visit = Visit(Candidate(suspect.id, suspect.key, page.url, page.host), page.url, page=page)
     deduplicator.strip(visit)
-    return deduplicator.admit(visit, rest.pop() if len(rest) == 1 else None)
+    return deduplicator.admit(visit, claimed)
+
+
+def _claimed_key(page: Page, suspect: store.Suspect) -> int | None:
+    """The address that a page claims is stored only as the one band that its text does not account for."""
+    if suspect.key in suspect.bands:
+        return suspect.key
+    rest = suspect.bands.difference(fingerprint(page), [form_of(page)])
+    return rest.pop() if len(rest) == 1 else None
 
 
 def copy_corrections(

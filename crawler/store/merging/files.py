@@ -20,6 +20,7 @@ from crawler.store.migrations import STEPS, migrations
 from crawler.store.state import REVISION
 
 CACHE_KB = 128_000  # of the draft: more keeps a larger index of URLs in memory
+IDS_KB = 32_000  # of the tables that translate ids, which links look up in no order
 
 
 @contextmanager
@@ -66,6 +67,7 @@ def drafting(target: Path) -> Iterator[Database]:
         draft = stack.enter_context(closing(connect("", uri=True)))
         (db or stack.enter_context(closing(memory_database()))).conn.backup(draft.conn)
         draft.execute(f"pragma cache_size = -{CACHE_KB}")
+        draft.execute(f"pragma temp.cache_size = -{IDS_KB}")
         state = _state(draft)
         yield draft
         if db is None or draft.conn.total_changes:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from crawler.items import ELSEWHERE, OUTSIDE, SEED_SCORE
 from crawler.store.database import Database
-from crawler.store.frontier import with_hops
+from crawler.store.frontier import last_id, with_hops
 from crawler.store.state import TEAM, WORKER
 
 _COPIED = "url, state, reason, score, redirects, attempts, family, evidence"
@@ -22,6 +22,17 @@ def _progress(row: str, schema: str) -> str:
 
 def copy_urls(db: Database) -> None:
     """Add the source's URLs and links, and leave the temporary table `url_ids` to translate its ids."""
+    _match_urls(db)
+    if last_id(db):
+        _add_urls(db)
+        _add_links(db)
+    else:
+        # No id changes. Only in this plain form does SQLite copy rows and indexes without decoding them.
+        db.execute("insert into main.frontier select * from source.frontier")
+        db.execute("insert into main.links select * from source.links")
+
+
+def _match_urls(db: Database) -> None:
     db.execute("drop table if exists temp.url_ids")
     db.execute(
         f"""create temp table url_ids as select
@@ -36,6 +47,9 @@ def copy_urls(db: Database) -> None:
         {"elsewhere": ELSEWHERE},
     )
     db.execute("create unique index temp.url_ids_theirs on url_ids (theirs, ours)")
+
+
+def _add_urls(db: Database) -> None:
     db.execute(
         f"""insert into main.frontier (id, key, host, parent_id, anchor, depth, target_id, {_COPIED})
         select ids.ours, key, host, {_OURS.format("parent_id")}, anchor, depth,
@@ -53,6 +67,9 @@ def copy_urls(db: Database) -> None:
             where not is_new and (is_better or is_orphan) and parent_id not null
         ) new where id = new.ours"""
     )
+
+
+def _add_links(db: Database) -> None:
     db.execute(
         f"""insert or ignore into main.links
         select {_OURS.format("source_id")}, {_OURS.format("target_id")}, anchor, place from source.links"""

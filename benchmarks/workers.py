@@ -9,13 +9,14 @@ import subprocess
 import tempfile
 import time
 from contextlib import contextmanager
+from math import ceil
 from pathlib import Path
 from statistics import geometric_mean
 
 import redis
 
 from benchmarks import scale, webs
-from benchmarks.focus.__main__ import cost
+from benchmarks.focus.goals import Goal
 from benchmarks.loopback import Server, finish, start_crawl
 
 PAGES, TOPIC_BUDGET = 6000, 600
@@ -73,7 +74,7 @@ def requests(url, data):
             server.log.clear()
             run(workers, url, task.examples.items(), HOSTS, TOPIC_BUDGET)
             order = [web.find(f"http://{host}:{server.port}{path}") for _, host, path in server.log]
-            costs.append(cost(order, its, 2 * TOPIC_BUDGET))
+            costs.append(Goal(web, task, its, ceil(0.75 * len(its))).cost(order))
         print(f"{workers}: {geometric_mean(costs):.0f} requests to find 75% of a topic {costs}", flush=True)
 
 

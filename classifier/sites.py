@@ -1,5 +1,6 @@
 """What a site is, and one page that stands for it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
@@ -22,6 +23,7 @@ _PLATFORMS = (
     "weebly.com",
     "wordpress.com",
 )
+_ABOUT = re.compile(r"/about(?:[-_]?(?:me|us))?(?:\.\w+|/)?$", re.IGNORECASE)
 
 
 @cache
@@ -38,6 +40,11 @@ def site_of(host: str) -> str:
     parts = suffixes()(host)
     domain, author = parts.top_domain_under_public_suffix, parts.subdomain.rpartition(".")[2]
     return f"{author}.{domain}" if domain in _PLATFORMS and author not in ("", "www") else domain or host
+
+
+def is_about_page(url: str) -> bool:
+    """Whether an address is that of a site's account of itself."""
+    return _ABOUT.search(url) is not None
 
 
 def whole_site(front: Page, parts: Sequence[Page]) -> Page:

@@ -3,6 +3,7 @@
 import logging
 import re
 import time
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
@@ -42,3 +43,24 @@ def with_progress(items: Iterable[T], label: str) -> Iterator[T]:
 def minute(moment: str) -> str:
     """A time as the database has it, as people read it."""
     return f"{moment[:16].replace('T', ' ')} UTC"
+
+
+def file_stem(title: str) -> str:
+    """What is left of a title as the name of a file; perhaps nothing."""
+    return re.sub(r"\W+", "-", title).strip("-")[:60]
+
+
+def tally_of(counts: Counter[str]) -> str:
+    return ", ".join(f"{count:,} {what}" for what, count in counts.most_common())
+
+
+def send_messages_to(handler: logging.Handler) -> None:
+    """Have what our own packages log reach the user, whatever is done with Scrapy's log."""
+    for name in ("classifier", "crawler"):
+        logger = logging.getLogger(name)
+        logger.handlers, logger.propagate = [handler], False
+        logger.setLevel(logging.INFO)
+
+
+def how_to_install(extra: str) -> str:
+    return f"Install webgrove again with its {extra} extra, as in `pip install '.[{extra}]'` in a checkout"

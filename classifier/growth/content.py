@@ -26,8 +26,8 @@ class Content(NamedTuple):
     host: str
     title: str
     text: str  # its prose, which names come from
-    outline: str = ""  # its headings
-    whole: str = ""  # with lists and tables too, since a fact box shows what kind of thing a page is about
+    outline: str  # its headings
+    whole: str  # with lists and tables too, since a fact box shows what kind of thing a page is about
 
 
 def own_content(pages: Sequence[Page]) -> list[Content]:

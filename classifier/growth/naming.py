@@ -13,6 +13,7 @@ from classifier.growth import english
 from classifier.growth.content import Content
 from classifier.growth.gist import Gist
 from classifier.growth.phrases import PROMINENCE, Key, Phrase, collect
+from classifier.growth.survey import Survey
 from classifier.growth.terms import KeyTerm, Usage, vocabulary
 from classifier.page import Page
 from classifier.tables.embedding import Table
@@ -185,3 +186,17 @@ def _covers(parts: Sequence[_Name], pages: Sequence[frozenset[int]]) -> bool:
 
 def _capitalised(text: str) -> str:
     return text[0].upper() + text[1:] if text.split()[0].islower() else text
+
+
+class Register:
+    """The names that a tree has or must not have again, however they are spelled."""
+
+    def __init__(self, survey: Survey) -> None:
+        self._taken = set(map(name_terms, [*(it.name for it in survey.tree), *survey.declined_names]))
+
+    def claim(self, names: Sequence[str]) -> str | None:
+        """Take the first of these names that is free."""
+        name = next((name for name in names if name_terms(name) not in self._taken), None)
+        if name:
+            self._taken.add(name_terms(name))
+        return name

@@ -11,7 +11,7 @@ from classifier.features.codes import Rows
 from classifier.growth.contrast import Contrast
 from classifier.growth.gist import Gist
 from classifier.growth.groups import centres, subdivisions, undescribed
-from classifier.growth.naming import name_terms
+from classifier.growth.naming import Register, name_terms
 from classifier.growth.placing import Placer
 from classifier.growth.space import embed, locate, reads
 from classifier.growth.survey import Proposal, Survey
@@ -55,7 +55,7 @@ class _Planner:
             self.homes[category].add(row)
         self.refused: set[int] = set()
         self.parts: dict[frozenset[int], list[list[int]]] = {}
-        self.taken = set(map(name_terms, [*(it.name for it in self.tree), *survey.declined_names]))
+        self.names = Register(survey)
         self.strangers: list[Placed] = []
 
     def plan(self) -> list[Placed]:
@@ -86,7 +86,7 @@ class _Planner:
             parent = self._named_in(names[0], parent) if names else parent
             is_apart = parent not in self.survey.examples or self._is_part(members, parent)
             # If the best name is a category's, the group is more of that category.
-            if is_apart and (name := self._claim(names[:1])):
+            if is_apart and (name := self.names.claim(names[:1])):
                 yield parent, Proposal(name, members, terms)
 
     def _named_in(self, name: str, parent: int) -> int:
@@ -106,7 +106,7 @@ class _Planner:
 
     def _set_aside(self, members: list[int]) -> None:
         names, terms = self.everywhere.describe(members)
-        if name := self._claim(names[:1]):
+        if name := self.names.claim(names[:1]):
             self.strangers.append((None, Proposal(name, members, terms)))
 
     def _divide(self, pages: Sequence[int], parent: str, depth: int, id: int | None = None) -> list[Proposal]:
@@ -126,7 +126,7 @@ class _Planner:
             (names, terms), parts = contrast.describe(members, parent), self._parts(members)
             # A mixed group would be named for its largest part, and put dinosaurs under Birds.
             fits = names and all(self._speak_of(part, names[0]) for part in parts)
-            if fits and (name := self._claim(names)):
+            if fits and (name := self.names.claim(names)):
                 children.append(Proposal(name, members, terms))
             else:
                 groups += parts
@@ -164,10 +164,3 @@ class _Planner:
         middles = centres(self.points, [np.array(members), *declined])
         share = np.isin(members, np.concatenate(declined)).mean()
         return bool((middles[1:] @ middles[0]).max() >= SAME or share > DECLINED)
-
-    def _claim(self, names: Sequence[str]) -> str | None:
-        """The first of these names that no category has."""
-        name = next((name for name in names if name_terms(name) not in self.taken), None)
-        if name:
-            self.taken.add(name_terms(name))
-        return name

@@ -6,7 +6,7 @@ from copy import deepcopy
 import numpy as np
 
 from classifier.growth.contrast import Contrast
-from classifier.growth.naming import name_terms
+from classifier.growth.naming import Register
 from classifier.growth.survey import Proposal, Survey
 from classifier.growth.terms import Usage
 from classifier.methods.base import Growing
@@ -28,14 +28,13 @@ def propose(survey: Survey, method: Growing, eagerness: float = 1.0) -> list[tup
     if not kept:
         return []
     contrast = Contrast(Usage.of(survey.pages), np.arange(len(survey.pages)), None)
-    taken = set(map(name_terms, [*(it.name for it in survey.tree), *survey.declined_names]))
+    register = Register(survey)
     proposals = []
     for id, rows in kept.items():
         if any(len(pages & set(rows)) > len(rows) / 2 for pages in survey.declined):
             continue
         names, terms = contrast.describe(rows)
-        if name := next((name for name in names if name_terms(name) not in taken), None):
-            taken.add(name_terms(name))
+        if name := register.claim(names):
             proposals.append((tree[id].parent, Proposal(name, rows, terms)))
     return proposals
 

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import click
 
-from crawler.messages import printable, progress
+from crawler.messages import printable, progress, send_messages_to
 
 PLAIN_EVERY = 10  # seconds between lines of progress, unless they can overwrite each other
 CLEAR = "\x1b[K"
@@ -60,11 +60,7 @@ def write_any_text() -> None:
 
 
 def say_messages() -> None:
-    """Have what our own packages log reach the user, whatever is done with Scrapy's log."""
-    for name in ("classifier", "crawler"):
-        logger = logging.getLogger(name)
-        logger.handlers, logger.propagate = [_Messages()], False
-        logger.setLevel(logging.INFO)
+    send_messages_to(_Messages())
 
 
 def show_json(rows: Iterable[Mapping[str, object]]) -> None:

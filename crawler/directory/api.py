@@ -14,10 +14,11 @@ from crawler.directory.listing import Branch, Listing
 from crawler.directory.undoing import recorded
 from crawler.store import state
 from crawler.store.categories import load_evidence, load_tree
-from crawler.store.changes import Change, Move, load_changes, load_moves, reported_run
-from crawler.store.database import Database, open_database
+from crawler.store.changes import Change, Move, has_run_since, load_changes, load_moves, reported_run
+from crawler.store.database import Database, is_busy, open_database
 from crawler.store.edit_log import Edit, load_edits
 from crawler.store.entries import Entry
+from crawler.store.journal import latest_edit
 from crawler.store.status import Status, load_status
 from crawler.store.suggestions import Suggestion, load_suggestions
 
@@ -133,6 +134,19 @@ class Directory(Editor):
                     state.MIN_RELEVANCE.set(db, min_relevance)
                 state.outdate_models(db)
             return reclassify(Trainer(db))
+
+    def undo(self, back_to: int | None = None, *, reclassify: bool = True) -> list[Change]:
+        """Take back the latest edit that still stands, or all from the change with this id on.
+
+        If a run has learnt from them since, it left other pages where they led it, so those are filed again.
+        """
+        with self._reading() as db:
+            is_learnt = has_run_since(db, back_to or latest_edit(db) or 0)
+        done = super().undo(back_to)
+        if reclassify and is_learnt and not is_busy(self.path):
+            self.reclassify()
+            done += self.changes(1)
+        return done
 
     @contextmanager
     def review(self, *, answering: bool = True) -> Iterator[Review]:

@@ -70,9 +70,9 @@ class Review:
 
     def undo(self) -> str:
         """Take back the latest edit, and return what was done."""
-        (change,) = self._editor.undo()
+        undone = self._editor.undo()[0]
         self.learn()
-        return change.summary
+        return undone.summary
 
     def learn(self) -> None:
         """Catch up with the answers, wherever they were given; and with the tree, if it has changed."""

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from classifier.errors import InputError
 from classifier.extract.summary import wording_of
@@ -18,7 +18,7 @@ from classifier.relevance.languages import typed_languages
 from classifier.sites import site_of
 from crawler.directory.explanation import characteristic_terms
 from crawler.discovery.client import Client
-from crawler.discovery.services import MediaWiki, Result, SearXNG, Service
+from crawler.discovery.services import MediaWiki, SearXNG, Service
 from crawler.engine.fetch import fetch
 from crawler.engine.starting import checked_contact
 from crawler.frontier.scope import Scope, is_private, typed_hosts
@@ -49,7 +49,6 @@ class Found(NamedTuple):
     is_new_site: bool = True
 
 
-T = TypeVar("T", Result, Found)
 Judge = Callable[[Page], tuple[str, float] | None]  # a category and a score; None if the page is off topic
 
 
@@ -107,7 +106,7 @@ def _for_directory(trainer: Trainer, topic: str, options: _Options) -> list[Foun
         ((category, _, relevance),) = models.classify([page])
         return (tree.path(category), relevance) if category and not models.is_foreign(page) else None
 
-    results = [it for it in search.results(queries) if not page_id(db, url_key(it.url))]
+    results = [url for url in search.results(queries) if not page_id(db, url_key(url))]
     return search.best(results, judge, known)
 
 
@@ -121,7 +120,8 @@ def _by_words(page: Page, query: str, category: str) -> tuple[str, float] | None
     """With no model, a page must use most of the topic's words early on. Those in its title count again."""
     wanted = set(TERMS.codes(words(query)).tolist())
     used = [wanted.intersection(terms(page, section)[:OPENING].tolist()) for section in _SECTIONS]
-    return (category, sum(map(len, used))) if 2 * len(set().union(*used)) > len(wanted) else None
+    is_on_topic = not wanted or 2 * len(set().union(*used)) > len(wanted)  # "The Who" has only stop words
+    return (category, sum(map(len, used))) if is_on_topic else None
 
 
 class _Search:
@@ -131,7 +131,7 @@ class _Search:
         self._service = _service(options, Client(options.contact, self._scope.proxy, options.delay))
         self._scope.name([host_of(self._service.url)])  # which the user chose, and so may be private
 
-    def results(self, queries: Sequence[str]) -> list[Result]:
+    def results(self, queries: Sequence[str]) -> list[str]:
         """Those that may be fetched, the queries taking turns."""
         url = self._service.url
         if not (self._options.contact or is_private(host_of(url))):
@@ -140,21 +140,22 @@ class _Search:
         for query in queries:
             logger.warning("Sending “%s” to %s", query, url)
             lists.append(self._service.search(query, 2 * SPARE * self._options.limit // len(queries) + 1))
-        found: dict[int, Result] = {}
+        found: dict[int, str] = {}
         for _, result in sorted((it for results in lists for it in enumerate(results)), key=lambda it: it[0]):
             with suppress(InputError):
-                address = typed_url(result.url)
+                address = typed_url(result)
                 if not (self._scope.refusal(address, host_of(address)) or self._scope.is_fenced(address)):
-                    found.setdefault(url_key(address), result._replace(url=address))
+                    found.setdefault(url_key(address), address)
         return list(found.values())
 
-    def best(self, results: Sequence[Result], judge: Judge, known: set[str] | None = None) -> list[Found]:
+    def best(self, results: Sequence[str], judge: Judge, known: set[str] | None = None) -> list[Found]:
         """Fetch some results, and keep the best that are on topic. Sites that are not `known` come first."""
         options, known = self._options, known or set()
         chosen = _varied(results, known)[: SPARE * options.limit]
         logger.info("Looking at %s.", counted(len(chosen), "result"))
-        scored = dict(self._judged([it.url for it in chosen], judge, known))
-        return _varied(sorted(scored, key=lambda it: (-scored[it], it.url)), known)[: options.limit]
+        judged = sorted(self._judged(chosen, judge, known), key=lambda it: (-it[1], it[0].url))
+        ranked = {found.url: found for found, _ in judged}
+        return [ranked[url] for url in _varied(list(ranked), known)[: options.limit]]
 
     def _judged(self, urls: list[str], judge: Judge, known: set[str]) -> Iterator[tuple[Found, float]]:
         visits = fetch(urls, self._scope, delay=self._options.delay, contact=self._options.contact)
@@ -164,13 +165,13 @@ class _Search:
                 yield Found(page.url, verdict[0], wording_of(page, visit.byline).title, is_new), verdict[1]
 
 
-def _varied(results: Sequence[T], known: set[str]) -> list[T]:
+def _varied(urls: Sequence[str], known: set[str]) -> list[str]:
     """New sites first, and each site's first result before any site's second."""
-    seen, places = Counter[str](), []
-    for result in results:
-        seen[site := site_of(host_of(result.url))] += 1
-        places.append((site in known, seen[site]))
-    return [results[at] for at in sorted(range(len(results)), key=places.__getitem__)]
+    seen, places = Counter[str](), {}
+    for url in urls:
+        seen[site := site_of(host_of(url))] += 1
+        places[url] = site in known, seen[site]
+    return sorted(urls, key=places.__getitem__)
 
 
 def _service(options: _Options, client: Client) -> Service:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain, zip_longest
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 from urllib.parse import urljoin
 
 from crawler.discovery.client import Client, ServiceError
@@ -13,16 +13,11 @@ ARTICLES = 5  # whose links are taken; those further down a wiki's results are s
 MOST_REPLIES = 5  # to one query, if they come in pages
 
 
-class Result(NamedTuple):
-    url: str
-    title: str = ""
-
-
 class Service(Protocol):
     url: str
 
-    def search(self, query: str, count: int) -> list[Result]:
-        """The best first. It stops asking once it has `count`."""
+    def search(self, query: str, count: int) -> list[str]:
+        """URLs, the best first. `count` is how many are wanted; there may be more, or fewer."""
 
 
 class MediaWiki:
@@ -32,17 +27,15 @@ class MediaWiki:
         self._client = client
         self.url = url if url.endswith(".php") else urljoin(url.rstrip("/") + "/", "w/api.php")
 
-    def search(self, query: str, count: int) -> list[Result]:
+    def search(self, query: str, count: int) -> list[str]:
         with _expecting(self.url, "MediaWiki"):
-            hits = self._ask(list="search", srsearch=query, srwhat="text", srlimit=ARTICLES, srprop="")[
-                "query"
-            ]["search"]
-            ids = [hit["pageid"] for hit in hits]
-            articles, links = dict[int, Result](), defaultdict[int, list[Result]](list)
+            answer = self._ask(list="search", srsearch=query, srwhat="text", srlimit=ARTICLES, srprop="")
+            ids = [hit["pageid"] for hit in answer["query"]["search"]]
+            articles, links = dict[int, str](), defaultdict[int, list[str]](list)
             for page in self._pages(ids) if ids else ():
                 if "fullurl" in page:
-                    articles[page["pageid"]] = Result(str(page["fullurl"]), str(page["title"]))
-                links[page["pageid"]] += [Result(str(it["url"])) for it in page.get("extlinks", ())]
+                    articles[page["pageid"]] = str(page["fullurl"])
+                links[page["pageid"]] += [str(it["url"]) for it in page.get("extlinks", ())]
             cited = chain.from_iterable(zip_longest(*(links[id] for id in ids)))
             return [*(articles[id] for id in ids if id in articles), *filter(None, cited)]
 
@@ -73,13 +66,12 @@ class SearXNG:
         self._client, self._language = client, language
         self.url = url.partition("?")[0].rstrip("/").removesuffix("/search") + "/search"
 
-    def search(self, query: str, count: int) -> list[Result]:
-        found: dict[str, Result] = {}
+    def search(self, query: str, count: int) -> list[str]:
+        found: dict[str, None] = {}
         with _expecting(self.url, "SearXNG"):
             for number in range(1, MOST_REPLIES + 1):
                 answer, before = self._ask(query, number), len(found)
-                for it in filter(lambda it: it.get("url"), answer["results"]):
-                    found.setdefault(it["url"], Result(str(it["url"]), str(it.get("title") or "")))
+                found |= dict.fromkeys(str(it["url"]) for it in answer["results"] if it.get("url"))
                 if not found and (failed := answer.get("unresponsive_engines")):
                     engines = ", ".join(f"{name} ({cause})" for name, cause in failed)
                     raise ServiceError(
@@ -87,7 +79,7 @@ class SearXNG:
                     )
                 if len(found) == before or len(found) >= count:
                     break
-        return list(found.values())
+        return list(found)
 
     def _ask(self, query: str, number: int) -> dict[str, Any]:
         # A word that starts with one of these would choose an engine, or send the query on to another site.

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from classifier.errors import WebgroveError
 from crawler.engine.tabs import POLL, Fetch, Rendering, Tab
+from crawler.messages import how_to_install
 from crawler.urls import split_url
 
 if TYPE_CHECKING:
@@ -20,10 +21,7 @@ USES = 25  # of one tab
 PAGES = 200  # after which the browser is started afresh, since its own memory creeps up
 MAX_MEMORY = 1_000_000_000  # bytes, of the process that runs one page
 
-GET_A_BROWSER = (
-    "Install webgrove with its extra, as in `pip install '.[browser]'`, "
-    "and have Chromium on PATH or name it in WEBGROVE_CHROMIUM."
-)
+GET_A_BROWSER = f"{how_to_install('browser')}, and have Chromium on PATH or name it in WEBGROVE_CHROMIUM."
 
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 _FLAGS = [

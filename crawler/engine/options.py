@@ -64,7 +64,7 @@ PARAMETERS: list[click.Parameter] = [
         ["--language"], help="List only pages in these languages, such as en,de, or `any`. Remembered."
     ),
     click.Option(
-        ["--max-time"], type=Duration(), metavar="TIME", help="Make no request after this long, such as 30m."
+        ["--max-time"], type=Duration(0), metavar="TIME", help="Make no request after this long, such as 30m."
     ),
     click.Option(["--delay"], type=Number(0), default=1.0, help="Least seconds between requests to a host."),
     click.Option(

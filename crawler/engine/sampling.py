@@ -1,11 +1,10 @@
 """A crawl for sites. A promising page leads to its site's front page, and that to a small sample."""
 
-import re
 from collections.abc import Iterable
 
 from classifier.extract.listings import LISTING, is_front_page, listed_links
 from classifier.page import Link, Page
-from classifier.sites import site_of
+from classifier.sites import is_about_page, site_of
 from crawler.engine.seeding import SAMPLE, spread
 from crawler.frontier import Frontier
 from crawler.items import Candidate, Visit
@@ -17,8 +16,6 @@ from crawler.urls import host_of, split_url
 BELOW = 2  # pages behind one of the sample that turns out to be a listing
 NEAR = 0.2  # the relevance from which one page makes its site worth a sample
 NEW_SITES = 3  # that a page must bring to earn its own site another request
-
-_ABOUT = re.compile(r"/about(?:[-_]?(?:me|us))?(?:\.\w+|/)?$", re.IGNORECASE)
 
 
 class Sampler:
@@ -51,7 +48,7 @@ class Sampler:
     def _sample(self, id: int, front: Page | None) -> None:
         """The front page may have been stored before it was known to be that."""
         front = front or with_links(self._db, id, load_own_pages(self._db, [id])[id])
-        about = [url for url in _own(front, front.links) if _ABOUT.search(url)]
+        about = [url for url in _own(front, front.links) if is_about_page(url)]
         self._take(self._frontier.get(id), [*_sample_of(front, SAMPLE), *about[:1]])
 
     def _take(self, source: Candidate, urls: list[str]) -> None:

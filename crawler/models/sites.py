@@ -4,6 +4,8 @@ from contextlib import suppress
 from functools import partial
 
 from classifier.errors import InputError
+from classifier.extract.junk import NO_TEXT
+from classifier.extract.listings import LISTING
 from classifier.extract.summary import describe, own_description
 from classifier.page import Page, Wording
 from crawler.items import FOREIGN
@@ -25,7 +27,7 @@ def update_sites(trainer: Trainer, *, final: bool = True) -> None:
     if ENTRIES.get(db := trainer.db) != "sites":
         return
     with transaction(db):
-        store.show_entries(db)
+        store.show_entries(db, harmless=[LISTING, NO_TEXT])  # a front page may be a mere list or picture
         store.pin_seeded(db)
     trainer.until_saved(partial(_judge, trainer, final))
     if final:

@@ -9,7 +9,7 @@ import numpy as np
 
 from classifier.errors import InputError, WebgroveError
 from classifier.evaluation import Evaluation
-from crawler.messages import printable
+from crawler.messages import how_to_install, printable
 
 logger = logging.getLogger(__name__)
 
@@ -25,7 +25,7 @@ def check(path: Path) -> None:
     if not path.parent.is_dir():
         raise InputError(f"There is no folder {path.parent} to save the plot in.")
     if find_spec("matplotlib") is None:
-        raise WebgroveError("A plot needs matplotlib. Install it with: pip install 'webgrove[plot]'")
+        raise WebgroveError(f"A plot needs matplotlib. {how_to_install('plot')}.")
 
 
 def save(result: Evaluation, method: str, path: Path) -> None:

@@ -48,7 +48,7 @@ def page(error: str = "") -> str:
             job=job,
             status=upkeep().overview.status if is_ours else load_status(db),
             is_new=not listing.origin() and not (job and is_ours and job.task == "crawl"),
-            is_taken=not is_ours and upkeep().path.exists() and is_busy(upkeep().path),
+            is_taken=not is_ours and is_busy(upkeep().path),
             typed=remembered | upkeep().options | request.form.to_dict(),
             rows=_rows() or upkeep().rows,
             service=os.environ.get("WEBGROVE_SEARXNG") or os.environ.get("WEBGROVE_WIKI") or "Wikipedia",
@@ -114,7 +114,7 @@ def refuse(error: InputError) -> tuple[str, int]:
 
 def _launch(task: str, arguments: dict[str, object]) -> None:
     with _starting:
-        if ((job := upkeep().job) and job.is_running) or (upkeep().path.exists() and is_busy(upkeep().path)):
+        if ((job := upkeep().job) and job.is_running) or (is_busy(upkeep().path)):
             raise InputError("A crawl or a refresh is running already. Wait for it, or stop it.")
         upkeep().job = Job(task, arguments)
         upkeep().options = {

@@ -1,12 +1,12 @@
 """The exports, as downloads."""
 
-import re
 import tempfile
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from flask import Blueprint, Response, abort, request, send_file
 
 from crawler import exports
+from crawler.messages import file_stem
 from crawler.server.context import directory, live_page, reading
 
 downloads = Blueprint("downloads", __name__)
@@ -25,7 +25,7 @@ def download() -> Response:
         abort(400, "There is no such format.")
     file = tempfile.TemporaryFile()  # noqa: SIM115, as the response closes it
     with directory().listing(branch=request.form.get("path", ""), keep_empty=form != "site") as listing:
-        name = re.sub(r"\W+", "-", listing.title).strip("-")[:60] or "directory"
+        name = file_stem(listing.title) or "directory"
         if form == "site":
             with ZipFile(file, "w", ZIP_DEFLATED) as archive:
                 for path, text in exports.pieces(form, listing):

@@ -6,8 +6,10 @@ from flask import Blueprint, flash, redirect, request
 from werkzeug import Response
 
 from classifier.errors import InputError
-from classifier.tree import ROOT, SLASH
-from crawler.server.context import ID, MESSAGE_LENGTH, directory
+from classifier.tree import ROOT
+from crawler.directory.edits import checked_name
+from crawler.server.context import ID, MESSAGE_LENGTH, directory, reading
+from crawler.store.journal import latest_edit
 
 forms = Blueprint("forms", __name__)
 
@@ -48,8 +50,7 @@ def set_title() -> Response:
 
 @forms.post("/category/add")
 def add() -> Response:
-    if not (name := request.form["name"].replace("/", SLASH).strip()):
-        raise InputError("A category needs a name.")
+    name = checked_name(request.form["name"])
     tree = directory().tree()
     parent = tree.find(path) if (path := request.form.get("path")) else ROOT
     if twin := tree.child(parent, name):
@@ -110,11 +111,12 @@ def decline(id: int) -> Response:
 @forms.post(f"/changes/<{ID}:id>/undo")
 def undo(id: int) -> Response:
     """A button that names one edit never takes back later ones, which another tab may have made."""
-    latest = next((it.id for it in directory().changes() if it.can_undo), id)
+    with reading() as listing:
+        latest = latest_edit(listing.db) or id
     if latest > id and "all" not in request.form:
         raise InputError("There have been other edits since. Undo them first, under Changes.")
     before = directory().tree()
-    directory().undo(id)
+    directory().undo(id, reclassify=False)  # which the learner does in the background
     gone = {it.id for it in before} - {it.id for it in directory().tree()}
     return _back(gone=next((id for id in gone if _is_about(id)), None))
 

@@ -97,7 +97,7 @@ class Learner:
         with self._lock:
             is_reviewing = bool(self._questions)
             self._close()  # a refresh may have changed the pages
-            if Directory(self._path).status().categories:
+            if len(Directory(self._path).tree()):
                 self._session().apply()
             self.is_due = self._edited.is_set()
             if is_reviewing:

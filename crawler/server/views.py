@@ -26,6 +26,7 @@ from crawler.store.journal import latest_edit
 from crawler.urls import typed_url
 from crawler.web.browsing import ORDERS, PAGE_SIZE, category_pages, page_count, page_of
 from crawler.web.news import feed, news_page
+from crawler.web.rendering import render
 from crawler.web.search import find, is_address, matching_categories, passage, query_words
 
 RESULTS_A_PAGE = 20
@@ -121,6 +122,12 @@ def changes() -> str:
         )
 
 
+@pages.get("/learning")
+def learning() -> str:
+    """The line of Review that says whether the edits have been applied."""
+    return render("learning.html", is_learning=upkeep().learner.is_due)
+
+
 @pages.get(f"/changes/<{ID}:id>")
 def change(id: int) -> str:
     with reading() as listing:
@@ -155,7 +162,7 @@ def classify() -> str:
 
 
 def _classified(typed: str) -> Classification:
-    if not directory().status().categories:
+    if not len(directory().tree()):
         return Classification(typed, error="There are no categories yet. Crawl some examples first.")
     if not _fetches.acquire(blocking=False):
         return Classification(typed, error="Other pages are still being fetched. Try again in a moment.")

@@ -22,7 +22,7 @@ from crawler.discovery.finding import discover
 from crawler.engine.process import tuned
 from crawler.engine.runner import CrawlResult, crawl
 from crawler.inputs.seeds.seed import Seed
-from crawler.messages import counted, printable, progress
+from crawler.messages import counted, printable, progress, send_messages_to, tally_of
 
 SHOWN = 8  # problems of one kind
 
@@ -32,10 +32,7 @@ _asked_to_stop = Event()
 
 def main() -> None:
     arguments = json.loads(io.FileIO(0, closefd=False).readline())  # unbuffered, since a stop may follow
-    for name in ("classifier", "crawler"):
-        logger = logging.getLogger(name)
-        logger.handlers, logger.propagate = [_Teller()], False
-        logger.setLevel(logging.INFO)
+    send_messages_to(_Teller())
     with tuned(), suppress(KeyboardInterrupt):
         try:
             {"crawl": _crawl, "refresh": _refresh, "search": _search}[sys.argv[1]](arguments)
@@ -80,9 +77,9 @@ def _refresh(arguments: dict[str, Any]) -> None:
         _stop_on_input()
         for finding in directory.refresh(**arguments):
             tally[finding.status] += 1
-            _tell("progress", _totals(tally))
+            _tell("progress", tally_of(tally))
     finally:
-        _tell("note", f"Found {_totals(tally)}." if tally else "No page was revisited.")
+        _tell("note", f"Found {tally_of(tally)}." if tally else "No page was revisited.")
     if tally["new"]:
         _tell("note", "Continue the crawl to fetch the new links.")
 
@@ -94,10 +91,6 @@ def _search(arguments: dict[str, Any]) -> None:
     _send("found", found)
     advice = "Untick those that you do not want." if found else "Try fewer or other words."
     _tell("note", f"Found {counted(len(found), 'page')}. {advice}")
-
-
-def _totals(tally: Counter[str]) -> str:
-    return ", ".join(f"{count:,} {status}" for status, count in tally.most_common())
 
 
 def _stop_on_input() -> None:

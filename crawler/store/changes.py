@@ -152,3 +152,7 @@ def _claim_moves(db: Database, change: int, since: int) -> None:
         ) where id = :change""",
         values,
     )
+
+
+def has_run_since(db: Database, change: int) -> bool:
+    return bool(db.execute("select 1 from changes where kind = 'run' and id > ?", [change]).fetchone())

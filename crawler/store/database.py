@@ -8,6 +8,7 @@ from pathlib import Path
 from sqlite_utils import Database as Database
 
 from classifier.errors import InputError, WebgroveError
+from classifier.sites import is_about_page
 from crawler.store.migrations import STEPS, migrations
 
 APPLICATION_ID = int.from_bytes(b"grov")
@@ -44,6 +45,8 @@ def open_database(path: Path, *, create: bool = False, exclusive: bool = False) 
 
 def is_busy(path: Path) -> bool:
     """Whether a crawl, or other work that keeps crawls out, has the file now."""
+    if not path.exists():
+        return False
     try:
         with _sole_writer(path):
             return False
@@ -115,6 +118,7 @@ def connect(path: Path | str, *, uri: bool = False) -> Database:
     connection = sqlite3.connect(
         path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=uri
     )
+    connection.create_function("is_about_page", 1, is_about_page, deterministic=True)
     return Database(connection, execute_plugins=False)
 
 

@@ -16,7 +16,7 @@ _COLUMNS = f"""pages.id, url, iif(title = '', url, title), description, host, ca
     iif(site is null, null, (
         select json_group_array(json_array(url, title)) from (
             select url, title from pages part
-            where part.site = pages.site and excluded = '{PART}' and url not like '%/about%'
+            where part.site = pages.site and excluded = '{PART}' and not is_about_page(url)
             order by category_id is null, relevance desc limit {BEST_PAGES}
         )
     ))"""

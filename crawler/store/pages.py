@@ -17,6 +17,9 @@ PageLoader = Callable[[Database, Iterable[int]], dict[int, Page]]
 
 BATCH = 500
 _SECTION_COLUMNS = ", ".join(f"sections.{section}" for section in EXTRACTED)
+_JUDGED_ALONE = (
+    f"(excluded is null and site is null or excluded = '{PART}')"  # neither junk nor a site's entry
+)
 
 
 class Filed(NamedTuple):
@@ -92,9 +95,9 @@ def file_pages(db: Database, filings: Iterable[tuple[int, Filing]]) -> None:
 
 def sample_ids(db: Database, count: int) -> list[int]:
     """A fair sample of the pages that only models have judged. It changes little as the crawl grows."""
-    sql = """select id from pages where (excluded is null and site is null or excluded = ?) and not pinned
+    sql = f"""select id from pages where {_JUDGED_ALONE} and not pinned
         order by id * 2654435761 % 4294967291 limit ?"""
-    return [id for (id,) in db.execute(sql, [PART, count])]
+    return [id for (id,) in db.execute(sql, [count])]
 
 
 def template_sizes(db: Database, ids: Iterable[int]) -> dict[int, int]:
@@ -119,6 +122,6 @@ def reword_pages(db: Database, wordings: Mapping[int, Wording]) -> None:
 
 def filed_pages(db: Database, until: int) -> dict[int, Filed]:
     """Where each page that is neither junk nor a site's entry is filed now, the latest first."""
-    sql = """select id, category_id, pinned from pages
-        where (excluded is null and site is null or excluded = ?) and sequence <= ? order by sequence desc"""
-    return {id: Filed(category, bool(pinned)) for id, category, pinned in db.execute(sql, [PART, until])}
+    sql = f"""select id, category_id, pinned from pages
+        where {_JUDGED_ALONE} and sequence <= ? order by sequence desc"""
+    return {id: Filed(category, bool(pinned)) for id, category, pinned in db.execute(sql, [until])}

@@ -2,11 +2,9 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from classifier.extract.junk import NO_TEXT
-from classifier.extract.listings import LISTING
 from crawler.items import PART, SAMPLE_SCORE
 from crawler.store.database import Database
 from crawler.store.frontier import with_hops
@@ -46,21 +44,21 @@ def find_front_page(db: Database, name: str) -> int | None:
     return row[0] if row else None
 
 
-def show_entries(db: Database) -> None:
+def show_entries(db: Database, harmless: Sequence[str]) -> None:
     """Let every site that can be judged be listed, and no page of it but its front page.
 
-    That may be a mere list, a picture or a copy of its latest post, as long as the site has other pages.
+    As long as the site has other pages, that may be a copy of one, or be excluded for a `harmless` reason.
     """
     db.execute(
         """update pages as front set excluded = null, duplicate_of = null
         where id in (select page_id from sites) and (
             excluded = :part
             or exists (select 1 from pages where site = front.site and excluded = :part) and (
-                excluded in (:listing, :empty)
+                excluded in (select value from json_each(:harmless))
                 or duplicate_of in (select id from pages where site = front.site)
             )
         )""",
-        {"part": PART, "listing": LISTING, "empty": NO_TEXT},
+        {"part": PART, "harmless": json.dumps(harmless)},
     )
     hide_parts(db)
 
@@ -123,7 +121,7 @@ def usual_name(db: Database, name: str) -> str | None:
 
 
 def about_page(db: Database, name: str) -> int | None:
-    sql = """select id from pages where site = ? and excluded = ? and url like '%/about%'
+    sql = """select id from pages where site = ? and excluded = ? and is_about_page(url)
         order by length(url) limit 1"""
     return next((id for (id,) in db.execute(sql, [name, PART])), None)
 

@@ -20,6 +20,8 @@ from crawler.store.database import is_busy
 from tests import corpus
 from tests.conftest import wait_until
 from tests.directory.conftest import Visitor, serving
+from tests.loopback import Reply
+from tests.reading.pdf import pdf
 
 TERMINAL = re.compile(r"webgrove (?:crawl|review|reclassify|file|explain|serve)|\s--\w")
 LONG = 90_000  # ms
@@ -214,8 +216,10 @@ def test_stale_undo_button_takes_nothing_back(nature, visitor):
 def test_classify_agrees_with_the_directory(crawled, directory, site, seeds):
     site.add("/hidden", corpus.page("birds", 90, head='<meta name="robots" content="noindex">'))
     site.add("/parked", "<title>Birds</title><p>This domain is for sale. Buy this domain.")
+    site.add("/scan", Reply(pdf("Birds", ""), headers={"Content-Type": "application/pdf"}))
     crawled.file(site.url("/birds/7"), None)
     said = {
+        "/scan": "no text",
         "/birds/7": "You filed it as",
         "/hidden": "noindex",
         "/parked": "parked domain",

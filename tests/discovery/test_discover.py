@@ -9,7 +9,7 @@ import pytest
 
 import crawler
 from classifier.errors import WebgroveError
-from crawler.discovery.finding import _own_language
+from crawler.discovery.finding import _own_language, discover
 from crawler.server.app import create_app
 from crawler.server.upkeep import Upkeep
 from tests import corpus
@@ -66,6 +66,11 @@ def wiki(sites):
 
     wiki.queries, wiki.cited, wiki.unnamed = serve(wiki, answer), cited, unnamed
     return wiki
+
+
+def test_topic_of_stop_words_keeps_its_results(wiki):
+    found = discover("The Who", wiki=wiki.url(), hosts=HOSTS, delay=0)
+    assert wiki.url("/wiki/Barn_owl") in [it.url for it in found]
 
 
 def test_wiki_gives_a_seed_file_that_a_crawl_takes(wiki, webgrove, tmp_path):

@@ -132,3 +132,16 @@ def test_front_page_is_followed_through_its_redirect_and_may_refuse_listing(web,
 def test_each_author_on_a_platform_has_a_site():
     hosts = ["ann.wordpress.com", "www.ann.substack.com", "www.medium.com", "docs.python.org"]
     assert list(map(site_of, hosts)) == ["ann.wordpress.com", "ann.substack.com", "medium.com", "python.org"]
+
+
+def test_post_whose_address_starts_with_about_does_not_describe_its_site(sites, crawl):
+    site, posts = sites(), [f"/about-{word}" for word in ("owls", "wrens", "larks", "swifts")]
+    for number, path in enumerate(posts):
+        site.add(path, corpus.page("birds", number))
+    items = (
+        f'<h2><a href="{it}">{corpus.title("birds", n)} in the news</a></h2>' for n, it in enumerate(posts)
+    )
+    site.add("/", f"<title>Owls</title>{''.join(items)}")
+    (entry,) = entries(crawl([(site.url("/"), "Birds")], "--entries", "sites")).values()
+    assert len(entry.pages) == 3
+    assert entry.description.count(", ") >= 3  # its terms, for want of an account of its own

@@ -50,18 +50,11 @@ def changes(number: int | None, as_list: bool, db: Path, as_json: bool) -> None:
 @json_option
 def undo(number: int | None, as_list: bool, db: Path, as_json: bool) -> None:
     """Take back the last edit. Run it again for the one before."""
-    from crawler.store.database import is_busy
-
     directory = crawler.Directory(db)
     if as_list:
         _list([it for it in directory.changes() if it.can_undo], as_json)
         return
-    before, done = directory.changes(), directory.undo(number)
-    earliest = [it.id for it in before if it.can_undo][len(done) - 1]
-    # A run since then has learnt from the edit, and left other pages where that led it.
-    if any(it.kind == "run" and it.id > earliest for it in before) and not is_busy(db):
-        directory.reclassify()
-        done += directory.changes(1)
+    done = directory.undo(number)
     if as_json:
         show_json(it._asdict() for it in done)
     else:

@@ -13,7 +13,7 @@ from crawler.cli.console import say
     help="The file for the result. An earlier demo's is replaced.",
 )
 def demo(db: Path) -> None:
-    """Crawl a small built-in site. Needs no internet."""
+    """Crawl a small built-in site, which is served on this machine."""
     from crawler.cli.crawling import crawling
     from crawler.cli.summary import say_summary
     from crawler.demo import INTRODUCTION, run_demo

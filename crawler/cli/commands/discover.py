@@ -1,6 +1,5 @@
 """`discover`: a seed file from a few words."""
 
-import re
 import shlex
 from itertools import count
 from pathlib import Path
@@ -12,7 +11,7 @@ from classifier.errors import InputError, WebgroveError
 from crawler.cli.commands.common import json_option
 from crawler.cli.console import say, show_json, show_table
 from crawler.engine.options import DEFAULT_DB, PROXY_HELP, Number
-from crawler.messages import counted
+from crawler.messages import counted, file_stem
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -45,7 +44,7 @@ def discover(
     if not (words or db or Path(DEFAULT_DB).exists()):
         raise InputError("Give a topic, such as 'urban beekeeping', or a directory with --db.")
     db = db or (None if words else Path(DEFAULT_DB))
-    output = output or _unused(re.sub(r"\W+", "-", topic.lower()).strip("-")[:60] or "more-seeds")
+    output = output or _unused(file_stem(topic.lower()) or "more-seeds")
     if output.exists() or not output.parent.is_dir():
         problem = "exists, and was left alone" if output.exists() else "is in a folder that does not exist"
         raise InputError(f"{output} {problem}. Name another file with --output.")

@@ -8,7 +8,7 @@ import click
 from crawler.cli.commands.common import db_option, editor, json_option
 from crawler.cli.console import say, show, show_json
 from crawler.engine.options import PROXY_HELP, Number
-from crawler.messages import with_progress
+from crawler.messages import tally_of, with_progress
 
 
 @click.command()
@@ -43,7 +43,7 @@ def refresh(
                     f"{finding.status:<9} {finding.url}" + (f"  ({finding.detail})" if finding.detail else "")
                 )
     if tally:
-        say(f"Done: {', '.join(f'{count:,} {status}' for status, count in tally.most_common())}.")
+        say(f"Done: {tally_of(tally)}.")
     if tally["new"]:
         say("The next `webgrove crawl` fetches the new links.")
 

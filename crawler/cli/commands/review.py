@@ -73,7 +73,8 @@ def _ask(session: Review, limit: int) -> int:
         choices = {YES: question.categories[0]} | {
             str(n): id for n, id in enumerate(question.categories[1:], 1)
         }
-        show(f"\n[{answers + 1}/{limit}] {question.title}\n{question.url}\n{question.description}\n")
+        show(f"\n[{answers + 1}/{limit}] {question.title}\n{question.url}\n{question.description}")
+        show(f"It is {'listed' if question.is_listed else 'left out'} now. Where does it belong?\n")
         for key, id in choices.items():
             show(f"  {key}  {tree.path(id)}")
         show(

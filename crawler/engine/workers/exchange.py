@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 from classifier.errors import InputError, WebgroveError
 from crawler.engine.workers.shard import Shard
+from crawler.messages import how_to_install
 
 GROUP = "worker"
 READ = 100  # messages at a time
@@ -95,7 +96,7 @@ class Exchange:
         try:
             import redis
         except ImportError:
-            raise InputError('Workers need the redis extra: pip install ".[redis]"') from None
+            raise InputError(f"Workers need the redis package. {how_to_install('redis')}.") from None
         from redis.backoff import NoBackoff
         from redis.retry import Retry
 

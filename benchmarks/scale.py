@@ -1,6 +1,6 @@
 """How a crawl's cost grows, on a generated web of 3,000 loopback hosts.
 
-python -m benchmarks.scale [--pages 100000]
+python -m benchmarks.scale [--pages 300000] [--keep FOLDER]
 python -m benchmarks.scale --pages 8000 --latency 0.2 --delay 1
 """
 
@@ -8,6 +8,7 @@ import argparse
 import random
 import tempfile
 import time
+from itertools import product
 from pathlib import Path
 
 from benchmarks.loopback import Server, cpu_seconds, finish, start_crawl
@@ -18,7 +19,7 @@ TOPICS = {name: words.split() for name, words in list(GENERAL_TOPICS.items())[:1
 NAMES = list(TOPICS)
 SIZE, LINKS, WORDS = 50_000_000, 25, 300
 SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
-RARE = ["".join(random.Random(number).choices(SYLLABLES, k=3)) for number in range(50_000)]
+RARE = random.Random(0).sample(["".join(it) for it in product(SYLLABLES, repeat=3)], 200_000)
 
 
 class Web:
@@ -36,7 +37,8 @@ class Web:
     def page(self, host, path):
         number = int(path.rpartition("/")[2])
         chance, own = random.Random(number), TOPICS[NAMES[number % 10]]
-        words = chance.choices(own, k=WORDS // 3) + chance.choices(RARE, k=2 * WORDS // 3)
+        others = [RARE[int(len(RARE) ** chance.random()) - 1] for _ in range(2 * WORDS // 3)]  # by Zipf's law
+        words = chance.choices(own, k=WORDS // 3) + others
         chance.shuffle(words)
         blocks = []
         for start in range(0, WORDS, WORDS // LINKS):
@@ -49,13 +51,14 @@ class Web:
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--pages", type=int, default=100_000)
+    parser.add_argument("--pages", type=int, default=300_000)
     parser.add_argument("--latency", type=float, default=0)
     parser.add_argument("--delay", default=0)
+    parser.add_argument("--keep", type=Path, help="an empty folder in which to leave the database")
     args = parser.parse_args()
     web, tenth = Web(args.latency), args.pages // 10
     with tempfile.TemporaryDirectory() as name:
-        folder, options = Path(name), ["--delay", args.delay, "--max-pages"]
+        folder, options = args.keep or Path(name), ["--delay", args.delay, "--max-pages"]
         process = start_crawl(folder, web.seeds, HOSTS, *options, args.pages)
         cpu = wall = None
         for mark in [1, *range(tenth, args.pages + 1, tenth)]:

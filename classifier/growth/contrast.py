@@ -6,9 +6,10 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import rel_entr
 
 from classifier.features.codes import Floats, Rows
-from classifier.growth.gist import Gist
+from classifier.growth.gist import PAGES_ENCODED, Gist
 from classifier.growth.naming import KEY_TERMS, PAGES_READ, names, restates
 from classifier.growth.survey import spaced_out
 from classifier.growth.terms import KeyTerm, Usage, spelled, vocabulary
@@ -29,21 +30,20 @@ class Contrast:
     """The pages that a group is compared with, its own among them: all pages, or its parent's."""
 
     def __init__(self, usage: Usage, rows: Rows, gist: Gist | None) -> None:
-        self._usage, self._rows, self._count, self._gist = usage, rows, len(rows), gist
+        self._usage, self._count, self._gist = usage, len(rows), gist
+        # Every group is set against the first others of one order, so that few pages have to be encoded.
+        self._rows = np.random.default_rng(0).permutation(rows)
         self._spread = usage.spread(rows)
 
     def stands_out(self, members: Sequence[int]) -> bool:
         """Whether words set a group apart from the other pages by more than chance would."""
-        size, others = len(members), self._count - len(members)
-        marks = sum(_likelihood_ratio(term, size, others) >= SIGNIFICANT for term in self._key_terms(members))
-        return marks >= LEAST_TERMS
+        return self._are_marks(self._key_terms(members, self._shares(members)[1]), len(members))
 
     def describe(self, members: Sequence[int], parent: str = "") -> Description:
         """A group's names and terms, given the most typical pages first; none unless words set it apart."""
-        if not self.stands_out(members):
-            return Description([], [])
-        key_terms = self._key_terms(members)
         inside, outside = self._shares(members)
+        if not self._are_marks(key_terms := self._key_terms(members, outside), len(members)):
+            return Description([], [])
         (used,) = np.nonzero(inside > outside)
         alone = 1 - outside[used] / inside[used]
         telling = defaultdict(float, zip(self._usage.ids[used].tolist(), alone.tolist(), strict=True))
@@ -59,13 +59,18 @@ class Contrast:
         if self._gist is None:
             return [1] * len(texts)
         inside = np.quantile(self._gist.fits(texts, members), 1 - MOST, axis=1)
-        outside = self._gist.fits(texts, np.setdiff1d(self._rows, members).tolist()).mean(axis=1)
+        others = self._rows[~np.isin(self._rows, members)][:PAGES_ENCODED]
+        outside = self._gist.fits(texts, others.tolist()).mean(axis=1)
         is_apt = inside >= np.maximum(LEAST_FIT, outside)
         aptness: list[float] = np.where(is_apt, inside - outside / 2, 0).tolist()
         return aptness
 
-    def _key_terms(self, members: Sequence[int]) -> list[KeyTerm]:
-        return self._usage.key_terms(np.array(members), self._shares(members)[1], KEY_TERMS)
+    def _key_terms(self, members: Sequence[int], outside: Floats) -> list[KeyTerm]:
+        return self._usage.key_terms(np.array(members), outside, KEY_TERMS)
+
+    def _are_marks(self, terms: Sequence[KeyTerm], size: int) -> bool:
+        ratios = (_likelihood_ratio(term, size, self._count - size) for term in terms)
+        return sum(ratio >= SIGNIFICANT for ratio in ratios) >= LEAST_TERMS
 
     def _shares(self, members: Sequence[int]) -> tuple[Floats, Floats]:
         """For each term, the share of the group that uses it, and the share of the other pages."""
@@ -76,7 +81,7 @@ class Contrast:
 
 def _likelihood_ratio(term: KeyTerm, size: int, others: int) -> float:
     """Dunning's G² for a term being used by a different share of the group than of the others."""
-    from nltk.metrics import BigramAssocMeasures  # which takes a second to import
-
     inside, outside = round(term.inside * size), round(term.outside * others)
-    return float(BigramAssocMeasures.likelihood_ratio(inside, (inside + outside, size), size + others))
+    observed = np.array([[inside, size - inside], [outside, others - outside]])
+    expected = np.outer(observed.sum(axis=1), observed.sum(axis=0)) / observed.sum()
+    return float(2 * rel_entr(observed, expected).sum())

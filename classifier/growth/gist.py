@@ -10,7 +10,7 @@ from classifier.growth.content import Content
 from classifier.growth.survey import spaced_out
 from classifier.tables.encoder import Embedder
 
-PAGES_READ = 12  # of a group; more are steadier, and slower
+PAGES_ENCODED = 12  # of a group; more are steadier, and slower
 OPENING = 300  # characters
 
 
@@ -23,7 +23,7 @@ class Gist:
 
     def fits(self, names: Sequence[str], rows: Sequence[int]) -> Floats:
         """Similarities, with a row for each name and a column for each of a few of the pages."""
-        pages = [self._contents[row] for row in spaced_out(rows, PAGES_READ)]
+        pages = [self._contents[row] for row in spaced_out(rows, PAGES_ENCODED)]
         openings = [self._vector(f"{page.title}. {page.text[:OPENING]}") for page in pages]
         fits: Floats = np.array([self._vector(name) for name in names]) @ np.array(openings).T
         return fits

@@ -1,6 +1,7 @@
 """Pages as unit vectors in which those on one subject lie close together."""
 
 import numpy as np
+from scipy.linalg import lu, qr
 from scipy.sparse import csr_array
 
 from classifier.features.codes import Floats, Rows, unit
@@ -51,7 +52,8 @@ def _principal(matrix: csr_array | Floats, dimensions: int) -> Floats:
     count = matrix.shape[0]
     basis = np.random.default_rng(0).standard_normal((count, min(dimensions, count)), np.float32)
     for _ in range(POWER_STEPS):
-        basis = np.linalg.qr(matrix @ (matrix.T @ basis))[0]
+        basis = lu(matrix @ (matrix.T @ basis), permute_l=True)[0]  # the same span as by QR, much sooner
+    basis = qr(basis, mode="economic")[0]
     projected = matrix.T @ basis
     variances, directions = np.linalg.eigh(projected.T @ projected)
     reduced: Floats = basis @ directions * np.sqrt(np.maximum(variances, 0))

@@ -16,12 +16,14 @@ LEAST_PAGES = 8  # of a language; fewer cannot show which of its words are commo
 
 def minorities(pages: Sequence[Page], table: Table | None) -> list[list[int]]:
     """The places of the pages in each language but the commonest."""
+    read = {place: page for place, page in enumerate(pages) if opening_of(page)}
+    if sum(not _is_plainly_english(page, table) for page in read.values()) < LEAST_PAGES:
+        return []  # which spares the detector, as it takes half a second to load
     places = defaultdict(list)
-    for place, page in enumerate(pages):
-        if opening := opening_of(page):
-            if "language" not in page.memo:
-                page.memo["language"] = _language(opening, table)
-            places[page.memo["language"]].append(place)
+    for place, page in read.items():
+        if "language" not in page.memo:
+            page.memo["language"] = "en" if _is_plainly_english(page, table) else _detect(opening_of(page))
+        places[page.memo["language"]].append(place)
     return [group for group in sorted(places.values(), key=len)[:-1] if len(group) >= LEAST_PAGES]
 
 
@@ -29,11 +31,18 @@ def opening_of(page: Page) -> str:
     return page.sections[Section.FIRST_SENTENCES][:OPENING]
 
 
-def _language(text: str, table: Table | None) -> str:
-    """The detector takes half a second to load, which a crawl in plain English is spared."""
-    if text.isascii() if table is None else table.name == DEFAULT_TABLE and familiarity(text, table) >= 0.5:
-        return "en"
-    return _detect(text)
+def trust_in(table: Table, page: Page) -> float:
+    """How far a table's vector for this page can be trusted, from 0 to 1."""
+    if (key := ("trust", table)) not in page.memo:
+        page.memo[key] = familiarity(opening, table) if (opening := opening_of(page)) else 1
+    trust: float = page.memo[key]
+    return trust
+
+
+def _is_plainly_english(page: Page, table: Table | None) -> bool:
+    if table is None:
+        return opening_of(page).isascii()
+    return table.name == DEFAULT_TABLE and trust_in(table, page) >= 0.5
 
 
 def language_of(page: Page) -> str:

@@ -5,7 +5,8 @@ a few dozen pages. That is enough to cancel what every page has, such as a site'
 too little to unlearn the topic.
 """
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -38,6 +39,8 @@ class References:
         self.example_rows, self.answer_rows, self.crawled_rows, self.name_rows = rows
         self.real_rows = np.concatenate(rows[:3])
         self.languages = minorities(self.pages, table)
+        self._examples_by_category = _by_category(self.examples, self.example_rows)
+        self._answers_by_category = _by_category(self.answers, self.answer_rows)
 
     def weights(self, similarities: Floats) -> Floats:
         """To each category, the examples of the others are background like any page."""
@@ -53,11 +56,19 @@ class References:
         return weights
 
     def examples_of(self, category: int) -> Rows:
-        return self.example_rows[self._within(self.examples, category)]
+        return self._within(self._examples_by_category, category)
 
     def answers_of(self, category: int) -> Rows:
-        return self.answer_rows[self._within(self.answers, category)]
+        return self._within(self._answers_by_category, category)
 
-    def _within(self, examples: Sequence[Example], category: int) -> list[int]:
-        below = set(self.labels.tree.subtree(category))
-        return [place for place, it in enumerate(examples) if not below.isdisjoint(it.categories)]
+    def _within(self, rows: Mapping[int, list[int]], category: int) -> Rows:
+        below = {row for id in self.labels.tree.subtree(category) for row in rows.get(id, ())}
+        return np.array(sorted(below), np.intp)
+
+
+def _by_category(examples: Sequence[Example], rows: Rows) -> dict[int, list[int]]:
+    found = defaultdict(list)
+    for example, row in zip(examples, rows.tolist(), strict=True):
+        for id in example.categories:
+            found[id].append(row)
+    return found

@@ -11,8 +11,7 @@ from classifier.features.codes import Floats
 from classifier.features.terms import Bag, summed, terms, vectors
 from classifier.features.tfidf import inverse_frequency, tfidf_rows
 from classifier.page import Page, Section
-from classifier.relevance.languages import opening_of
-from classifier.tables import familiarity
+from classifier.relevance.languages import trust_in
 from classifier.tables.embedding import Table
 
 SLOTS = 2**18  # terms are hashed into this many
@@ -49,12 +48,8 @@ def meaning(page: Page, table: Table | None) -> Floats:
     """The vector of a page's body, which fades where the table would see nothing but a foreign language."""
     if table is None:
         return np.zeros(0, np.float32)
-    if (key := ("meaning", table)) not in page.memo:
-        opening = opening_of(page)
-        trust = familiarity(opening, table) if opening else 1
-        page.memo[key] = vectors(page, table)[0] * np.float32(trust)
-    found: Floats = page.memo[key]
-    return found
+    faded: Floats = vectors(page, table)[0] * np.float32(trust_in(table, page))
+    return faded
 
 
 @dataclass(frozen=True, slots=True)

@@ -147,8 +147,10 @@ class Queue:
         ]
         if self.only_seeds or len(self._sent) >= WINDOW + self.requests // WIDENING:
             return True
-        return bool(self._intake.min_score) and any(
-            host.priority < PATIENCE * min(other.priority, 1)
+        if not self._intake.min_score or (priority := host.priority) >= PATIENCE:
+            return False
+        return any(
+            priority < PATIENCE * other.priority
             and not other.failures
             and other.delay <= self._hosts.delay
             and now - other.asked_at < SLOW + other.delay

@@ -1,14 +1,13 @@
 """What each kind of URL on each host has turned out to be, and how well it has paid."""
 
 import re
-from collections import Counter
+from collections import Counter, OrderedDict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from cachetools import FIFOCache
 
 from classifier.extract.listings import is_archive, is_front_page
 from classifier.relevance.links import Outlook
@@ -53,7 +52,7 @@ class Yields:
     def __init__(self, outcomes: Iterable[tuple[str, float, bool]] = ()) -> None:
         """Each outcome is a URL, its relevance, and whether it is a hub."""
         self.host_pages: Counter[str] = Counter()  # by origin
-        self._records: FIFOCache[str, _Record] = FIFOCache(CAPACITY)
+        self._records: OrderedDict[str, _Record] = OrderedDict()  # oldest first; asked about every link
         self._usual = _Mean()
         for url, relevance, is_hub in outcomes:
             if is_hub:
@@ -97,6 +96,8 @@ class Yields:
     def _visited(self, url: str, hinted: bool) -> list[_Record]:
         keys = _groups(url, hinted)[1]
         self.host_pages[keys[0]] += 1
+        while len(self._records) > CAPACITY:
+            self._records.popitem(last=False)
         return [self._records.setdefault(key, _Record(_Mean(), _Mean(), _Mean())) for key in keys]
 
 

@@ -44,6 +44,7 @@ class Trainer:
         self._models: Models | None = None
         self._version: tuple[int, int | None] | None = None  # of the database, when they were current
         self._labels: tuple[int, Labels] | None = None  # with their revision
+        self._topic: tuple[tuple[int, list[int]], Topic] | None = None  # with its revision and sample
 
     @classmethod
     def of_trained(cls, db: Database) -> Self:
@@ -117,8 +118,9 @@ class Trainer:
     def refit_topic(self, models: Models, sample: int = SAMPLE) -> tuple[Models, dict[int, Page]]:
         """The models with a topic for the latest pages and answers, unsaved; and the pages that it saw."""
         with snapshot(self.db):
-            labels, crawled = self.labels(), self.pages(sample_ids(self.db, sample))
-        self._models = replace(models, topic=Topic.fit(labels, [*crawled.values()], self.table, self.weights))
+            revision, labels = state.REVISION.get(self.db), self.labels()
+            crawled = self.pages(sample_ids(self.db, sample))
+        self._models = replace(models, topic=self._fit_topic(revision, labels, crawled))
         return self._models, crawled
 
     def focus(self, models: Models) -> Focus:
@@ -131,7 +133,7 @@ class Trainer:
             revision, tree, examples = state.REVISION.get(db), load_tree(db), self.examples()
             labels, crawled = self.labels(), self.pages(sample_ids(db, sample))
         model = self.fit_model(examples, tree)
-        topic = Topic.fit(labels, [*crawled.values()], self.table, self.weights)
+        topic = self._fit_topic(revision, labels, crawled)
         parts = {"model": model.to_bytes(), "topic": topic.to_bytes()}
         with self.writing(tree):
             self.save(self._with_choices(model, topic, revision), **parts)
@@ -139,6 +141,13 @@ class Trainer:
             state.OUTDATED.set(db, count_pages(db))
             # Words alone, for want of a download, are not the user's choice.
             state.TABLE.set(db, self.table.name if self.table else state.TABLE.get(db) or usual_table())
+
+    def _fit_topic(self, revision: int, labels: Labels, crawled: dict[int, Page]) -> Topic:
+        """The last one serves again if neither the user's words nor the sample have changed."""
+        if not self._topic or self._topic[0] != (revision, [*crawled]):
+            topic = Topic.fit(labels, [*crawled.values()], self.table, self.weights)
+            self._topic = (revision, [*crawled]), topic
+        return self._topic[1]
 
     def _present_version(self) -> tuple[int, int | None]:
         return state.REVISION.get(self.db), model_version(self.db)

@@ -36,8 +36,9 @@ def shingles(page: Page) -> NDArray[np.int64]:
 
 def fingerprint(page: Page) -> list[int]:
     """The smallest hashes of a page (a bottom-k MinHash). Near-duplicates share most of theirs."""
-    hashes = np.unique(shingles(page))
-    return hashes[:BANDS].tolist() if len(hashes) >= MIN_SHINGLES else []
+    hashes = np.sort(shingles(page))  # several times faster than np.unique
+    distinct = np.concatenate([hashes[:1], hashes[1:][hashes[1:] != hashes[:-1]]])
+    return distinct[:BANDS].tolist() if len(distinct) >= MIN_SHINGLES else []
 
 
 def is_copy(page: Page, other: Page, *, is_claimed: bool = False) -> bool:

@@ -12,7 +12,7 @@ Ids = NDArray[np.uint32]
 Floats = NDArray[np.float32]
 Rows = NDArray[np.intp]  # places in a matrix
 
-CAPACITY = 300_000  # words remembered, about 40 MB
+CAPACITY = 120_000  # words remembered, about 16 MB
 
 
 class Codebook(dict[str, bytes]):

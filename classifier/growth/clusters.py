@@ -3,7 +3,6 @@
 import numpy as np
 from numpy.typing import NDArray
 from scipy.cluster.hierarchy import leaves_list, linkage
-from scipy.spatial.distance import squareform
 
 from classifier.features.codes import Floats, Rows, unit
 
@@ -18,7 +17,7 @@ class Clusters:
     def __init__(self, points: Floats, smallest: int) -> None:
         count = len(points)
         smooth = _smoothed(points, min(NEIGHBOURS, smallest - 1, count - 1))
-        merges = linkage(np.maximum(1 - squareform(smooth @ smooth.T, checks=False), 0), "average")
+        merges = linkage(_distances(smooth), "average")
         self._halves = merges[:, :2].astype(int).tolist()
         self._order = leaves_list(merges)  # in which every cluster is one stretch
         self.sizes = np.concatenate([np.ones(count), merges[:, 3]]).astype(int)
@@ -64,6 +63,15 @@ class Clusters:
             parts = [part for half in halves for part in choices.pop(half, [])]
             choices[cluster] = [cluster] if gain > sum(own[part] for part in parts) else parts
         return sorted(choices.get(len(self.sizes) - 1, []), key=lambda cluster: -own[cluster])
+
+
+def _distances(points: Floats) -> NDArray[np.float64]:
+    """Between each point and all later ones. The whole square would take as much memory again."""
+    distances, filled = np.empty(len(points) * (len(points) - 1) // 2), 0
+    for start in range(0, len(points), _CHUNK):
+        for own, row in enumerate(np.maximum(1 - points[start : start + _CHUNK] @ points[start:].T, 0)):
+            distances[filled : (filled := filled + len(row) - own - 1)] = row[own + 1 :]
+    return distances
 
 
 def _smoothed(points: Floats, neighbours: int) -> Floats:

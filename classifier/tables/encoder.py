@@ -26,7 +26,7 @@ class Encoder:
         from onnxruntime import InferenceSession, SessionOptions
 
         options = SessionOptions()
-        options.intra_op_num_threads = 1
+        options.intra_op_num_threads, options.enable_cpu_mem_arena = 1, False
         self._session = InferenceSession(model_file, options)
         self._tokenizer = Tokenizer.from_file(tokenizer_file)
         self._tokenizer.enable_truncation(TOKENS)

@@ -59,6 +59,7 @@ def second_connection(db: Database) -> Database | None:
     if not (path := db.execute("pragma database_list").fetchone()[2]):
         return None
     _prepare(other := connect(path))
+    other.execute("pragma cache_size = -8000")  # it reads most pages only once
     return other
 
 

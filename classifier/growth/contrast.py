@@ -11,8 +11,8 @@ from scipy.special import rel_entr
 from classifier.features.codes import Floats, Rows
 from classifier.growth.gist import PAGES_ENCODED, Gist
 from classifier.growth.naming import KEY_TERMS, PAGES_READ, names, restates
-from classifier.growth.survey import spaced_out
 from classifier.growth.terms import KeyTerm, Usage, spelled, vocabulary
+from classifier.sampling import spaced_out
 
 SIGNIFICANT = 16  # the log-likelihood ratio of a term that marks a group; chance seldom reaches it
 LEAST_TERMS = 4  # that must: pages that merely share a word or a phrase are no subject

@@ -7,7 +7,7 @@ import numpy as np
 
 from classifier.features.codes import Floats
 from classifier.growth.content import Content
-from classifier.growth.survey import spaced_out
+from classifier.sampling import spaced_out
 from classifier.tables.encoder import Embedder
 
 PAGES_ENCODED = 12  # of a group; more are steadier, and slower

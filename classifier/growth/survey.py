@@ -39,10 +39,3 @@ class Proposal:
     members: list[int]  # the most typical first; those of its children too
     terms: list[str]
     children: list["Proposal"] = field(default_factory=list)
-
-
-def spaced_out(members: Sequence[int], count: int) -> list[int]:
-    """Up to `count` members from all over a group but its fringe, given the most typical first."""
-    count = min(count, len(members))
-    core = max(len(members) * 4 // 5, count)
-    return [members[at * core // count] for at in range(count)]

@@ -7,7 +7,6 @@ import numpy as np
 
 from classifier.features.codes import Floats
 from classifier.page import Page
-from classifier.relevance.space import Index
 from classifier.relevance.topic import Topic
 from classifier.tree import CategoryTree
 
@@ -28,13 +27,13 @@ def choose_questions(topic: Topic, tree: CategoryTree, pages: Sequence[Page], co
     lowest = relevances[:, topic.columns(set(topic.categories) - parents)]
     # The doubt may be whether a page is on topic at all, or whether it goes further down than a parent.
     worth = -np.minimum(np.abs(relevances.max(axis=1) - 0.5), np.abs(lowest.max(axis=1) - 0.5))
-    points = topic.space.points(pages)
-    similarities = Index(points).similarities(points)
-    similarities -= similarities.mean(axis=0)
+    terms, meanings = topic.space.points(pages)
+    usual = terms @ terms.mean(axis=0) + meanings @ meanings.mean(axis=0)
     chosen: list[int] = []
     for _ in range(min(count, len(pages))):
         chosen.append(best := int(worth.argmax()))
-        worth -= REDUNDANCY * np.maximum(similarities[best], 0)
+        similarities = terms @ terms[[best]].toarray()[0] + meanings @ meanings[best]
+        worth -= REDUNDANCY * np.maximum(similarities - usual, 0)
         worth[best] = -np.inf
     return chosen
 

@@ -1,5 +1,6 @@
 """The `webgrove` command: finds its subcommands, and turns errors into exit statuses."""
 
+import os
 import pkgutil
 from importlib import import_module
 
@@ -8,6 +9,8 @@ import click
 from classifier.errors import InputError, WebgroveError
 from crawler.cli import commands
 from crawler.cli.console import say, say_messages, write_any_text
+
+LARGE_MATRICES = ("train", "evaluate")  # the commands that gain from more than one thread
 
 
 class Webgrove(click.Group):
@@ -28,8 +31,12 @@ def report(error: Exception) -> int:
 
 @click.group(cls=Webgrove, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
 @click.version_option(package_name="webgrove")
-def webgrove() -> None:
+@click.pass_context
+def webgrove(context: click.Context) -> None:
     """Turn a few example URLs into a web directory. Try `webgrove demo` first."""
+    if context.invoked_subcommand not in LARGE_MATRICES:
+        # Read when numpy is imported. On a busy machine, threads that wait for each other cost far more.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def main() -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from classifier.errors import InputError
-from classifier.growth.survey import spaced_out
+from classifier.sampling import spread
 from classifier.tree import MAX_DEPTH, ROOT, SLASH, CategoryTree, split_path
 from crawler.store import categories
 from crawler.store import curation as store
@@ -102,7 +102,7 @@ def keep_category(db: Database, id: int) -> None:
 def file_pages(db: Database, page_ids: Sequence[int], category_id: int | None) -> None:
     """File pages, or with None call them off topic. No model moves them again, and a few become examples."""
     with _edit(db, *([] if category_id is None else [category_id])):
-        teaching = set(spaced_out(page_ids, TEACHING))
+        teaching = set(spread(page_ids, TEACHING))
         for id in page_ids:
             log_filing(db, id, category_id)
             if not store.correct(db, id, category_id, teaches=id in teaching):

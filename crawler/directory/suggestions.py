@@ -3,7 +3,7 @@
 import json
 
 from classifier.errors import InputError
-from classifier.growth.survey import spaced_out
+from classifier.sampling import spaced_out
 from classifier.tree import MAX_DEPTH
 from crawler.directory import edits
 from crawler.store import categories, growth

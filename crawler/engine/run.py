@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager, nullcontext
 from functools import partial
-from threading import Thread
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from classifier.errors import InputError
 from classifier.relevance.links import LinkModel
 from crawler.engine.archive import Archive, open_archive
+from crawler.engine.background import Background
 from crawler.engine.duplicates import Deduplicator
 from crawler.engine.options import Options
 from crawler.engine.sampling import Sampler
@@ -33,8 +33,6 @@ from crawler.store.rendering import note_rendering
 from crawler.store.seeds import named_hosts
 from crawler.store.visits import add_page
 from crawler.urls import host_of
-
-T = TypeVar("T")
 
 POLL = 0.01  # seconds between looks at a fit that is under way
 
@@ -74,6 +72,8 @@ class Run:
         self._sampler = Sampler(db, self.frontier) if self.frontier.quotas else None
         self.deduplicator = Deduplicator(db)
         self._trainer = Trainer(second_connection(db) or db)
+        # A database in memory has no connection to give to another thread.
+        self._background = Background(is_inline=self._trainer.db is db)
         eagerness = 0 if share else options.growth  # `merge` grows the tree of workers
         self._schedule = Schedule(self._trainer, pursued, eagerness)
         self._fitting: Future[Any] | None = None
@@ -121,7 +121,7 @@ class Run:
         """Start a fit if one is due, and swap its models in once it is done. Requests go on meanwhile."""
         if not self._fitting and self._is_fit_due():
             self._fitted_at, self._has_new_seeds = self.pages, False
-            self._fitting = self._in_background(partial(self._schedule.refit, self.listed))
+            self._fitting = self._background.submit(partial(self._schedule.refit, self.listed))
         if self._fitting and self._fitting.done():
             refit, self._fitting = self._fitting.result(), None
             if refit:
@@ -166,7 +166,7 @@ class Run:
                 earlier.result()
             self._schedule.finish()
 
-        self._fitting = self._in_background(partial(finish, self._fitting))
+        self._fitting = self._background.submit(partial(finish, self._fitting))
         return self._fitting
 
     def _is_fit_due(self) -> bool:
@@ -179,24 +179,9 @@ class Run:
         is_edited = state.REVISION.get(self.db) != self.refit.models.revision
         return not self.is_spent and (is_edited or count_pages(self.db) >= self._schedule.due_at)
 
-    def _in_background(self, work: Callable[[], T]) -> Future[T]:
-        """On a thread that Ctrl-C need not wait for. A database in memory has no connection to give it."""
-        future: Future[T] = Future()
-
-        def run() -> None:
-            try:
-                future.set_result(work())
-            except Exception as error:
-                future.set_exception(error)
-
-        if self._trainer.db is self.db:
-            run()
-        else:
-            Thread(target=run, name="webgrove-fitting", daemon=True).start()
-        return future
-
     def _close(self) -> None:
         self._trainer.is_cancelled = True
+        self._background.close()
         if self._fitting:
             self._fitting.add_done_callback(lambda _: self._trainer.db.close())
         else:

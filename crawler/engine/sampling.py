@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 from classifier.extract.listings import LISTING, is_front_page, listed_links
 from classifier.page import Link, Page
+from classifier.sampling import spread
 from classifier.sites import is_about_page, site_of
-from crawler.engine.seeding import SAMPLE, spread
+from crawler.engine.seeding import SAMPLE
 from crawler.frontier import Frontier
 from crawler.items import Candidate, Visit
 from crawler.store import sites as store

@@ -6,6 +6,7 @@ from classifier.errors import InputError
 from classifier.extract.junk import NO_TEXT
 from classifier.extract.listings import LISTING, is_front_page, listed_links
 from classifier.page import Link, Page, Place
+from classifier.sampling import spread
 from crawler.frontier import Frontier
 from crawler.inputs.seeds.seed import Seed
 from crawler.items import LISTED, Candidate, Visit
@@ -109,8 +110,3 @@ def _presume(db: Database, frontier: Frontier, source: Candidate, links: Sequenc
             share = min(PRESUMED_EACH // max(own, 1), PRESUMED_IN_ALL // max(everything, 1))
             for url in spread(urls, share if role == store.EXAMPLE else min(share, PRESUMED_BELOW)):
                 store.add_seed(db, frontier.add_seed(url).id, category, store.PRESUMED, named=False)
-
-
-def spread(urls: Sequence[str], count: int) -> list[str]:
-    count = min(count, len(urls))
-    return [urls[turn * len(urls) // count] for turn in range(count)]

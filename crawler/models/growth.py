@@ -11,9 +11,10 @@ from functools import partial
 from itertools import count
 from typing import NamedTuple
 
-from classifier.growth.survey import Proposal, spaced_out
+from classifier.growth.survey import Proposal
 from classifier.methods.base import Growing
 from classifier.page import Example
+from classifier.sampling import spaced_out
 from classifier.tree import ROOT, Category, CategoryTree
 from crawler.models.fitted import Models
 from crawler.models.survey import Sample, settled_home, take_sample

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from classifier.errors import InputError
-from classifier.growth.survey import spaced_out
 from classifier.growth.terms import telling_words
 from classifier.reports.sites.site import Site
+from classifier.sampling import spaced_out
 from classifier.sites import site_of
 from crawler.messages import counted
 from crawler.models.coverage import coverage, topic_count

@@ -5,7 +5,7 @@ from zlib import crc32
 
 import numpy as np
 import regex
-import Stemmer
+from nltk.stem.porter import PorterStemmer
 
 from classifier.features.codes import Codebook, Ids
 from classifier.features.terms import MAX_CHARACTERS, Bag
@@ -17,9 +17,9 @@ LONGEST_PHRASE = 3  # in words; longer ones seldom recur
 
 _PUNCTUATION = regex.compile(r"(?V1)[[\p{P}\n]--['’\-]]+")
 _BREAK = "0break0"  # stands for punctuation among the words, and has the id 0
-_porter = Stemmer.Stemmer("porter", 0)
+_porter = PorterStemmer(PorterStemmer.ORIGINAL_ALGORITHM)
 
-STEMS = Codebook(lambda word: (0 if word == _BREAK else crc32(_porter.stemWord(word.lower()).encode()),))
+STEMS = Codebook(lambda word: (0 if word == _BREAK else crc32(_porter.stem(word).encode()),))
 
 
 def grams(text: str) -> list[Ids]:

@@ -50,8 +50,12 @@ class Table:
 
     def embed_split(self, texts: Iterable[Iterable[str]]) -> Floats:
         ids, offsets = self.tokens.rows(texts)
-        counts = csr_array((np.ones(len(ids), np.float32), ids, offsets), (len(offsets) - 1, len(self.rows)))
-        return unit(counts @ self.rows)
+        rows = self.rows
+        if rows.dtype == np.float16:  # or SciPy would widen the whole table for each product
+            used, places = np.unique(ids, return_inverse=True)
+            rows, ids = rows[used].astype(np.float32), places.astype(np.uint32)
+        counts = csr_array((np.ones(len(ids), np.float32), ids, offsets), (len(offsets) - 1, len(rows)))
+        return unit(counts @ rows)
 
     def embed_words(self, text: Sequence[str]) -> Floats:
         """The unit vector of one long text, in which repeats of a token count less and less."""
@@ -61,7 +65,9 @@ class Table:
 
 def _load_rows(file: Path) -> Floats:
     tensors = load_file(file)
-    rows: Floats = tensors["embeddings"].astype(np.float32, copy=False)
+    rows: Floats = tensors["embeddings"]
+    if rows.dtype != np.float16:  # half precision is kept, since it is meant to save memory
+        rows = rows.astype(np.float32, copy=False)
     if "mapping" in tensors:
         rows = rows[tensors["mapping"]]
     if "weights" in tensors:

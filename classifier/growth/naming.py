@@ -113,7 +113,8 @@ def name_terms(name: str) -> frozenset[int]:
 
 def restates(name: str, parent: str) -> bool:
     """Whether a child's name adds nothing, as Elements under Chemical elements. An item of a list does."""
-    return name_terms(name) <= name_terms(parent) and not _LIST.search(parent)
+    parts = map(name_terms, name.split(" & "))
+    return any(part <= name_terms(parent) for part in parts) and not _LIST.search(parent)
 
 
 def _candidate(key: Key, phrase: Phrase, telling: Callable[[int], float]) -> _Name:

@@ -30,37 +30,46 @@ def reclassify(trainer: Trainer, until: int = 0, stop: Callable[[], bool] = lamb
 def _reclassify(
     trainer: Trainer, until: int, stop: Callable[[], bool], moved: set[int], models: Models
 ) -> None:
-    db, freed = trainer.db, False
-    template = cache(partial(store.repeated_blocks, db))
-    before = store.filed_pages(db, max(until, OUTDATED.get(db)))
-    waiting = with_progress(before, "Pages judged again")
-    while ids := list(islice(waiting, store.BATCH)):
-        if stop():
-            return
-        pages = trainer.pages(ids)
-        free = [id for id in ids if not before[id].pinned]
-        filings = dict(zip(free, models.classify([pages[id] for id in free]), strict=True))
-        listed = [id for id in ids if id not in filings or filings[id].category]
-        # A host's first pages were read before its template was known.
-        listings = [id for id in listed if id in filings and is_listing(store.with_links(db, id, pages[id]))]
-        foreign = [id for id in listed if models.is_foreign(pages[id])]
-        wordings = {
-            id: better
-            for id, old in store.load_wordings(db, listed).items()
-            if (better := reworded(pages[id], old, template(pages[id].host))) != old
-        }
-        with trainer.writing(models.tree):
-            store.file_pages(db, filings.items())
-            store.reword_pages(db, wordings)
-            store.exclude(db, foreign, FOREIGN)
-            freed |= bool(listings and store.mark_as_listings(db, listings))
-        moved.update(
-            id
-            for id, it in filings.items()
-            if (None if id in listings else it.category) != before[id].category
-        )
-    if freed:
-        _reclassify(trainer, until, stop, moved, models)
+    db, last = trainer.db, max(until, OUTDATED.get(trainer.db))
+    template, due = cache(partial(store.repeated_blocks, db)), store.filed_pages(db, last)
+    while due:
+        waiting, freed = with_progress(due, "Pages judged again"), set[int]()
+        while batch := {id: due[id] for id in islice(waiting, store.BATCH)}:
+            if stop():
+                return
+            freed.update(_judge(trainer, models, batch, template, moved))
+        due = {id: it for id, it in store.filed_pages(db, last).items() if id in freed} if freed else {}
     with trainer.writing(models.tree):
         if FITTED.get(db) == models.revision:
             OUTDATED.set(db, 0)
+
+
+def _judge(
+    trainer: Trainer,
+    models: Models,
+    before: dict[int, store.Filed],
+    template: Callable[[str], set[int]],
+    moved: set[int],
+) -> list[int]:
+    """Returns the pages that were taken for copies of what has now turned out to be a listing."""
+    db, pages = trainer.db, trainer.pages(before)
+    free = [id for id in before if not before[id].pinned]
+    filings = dict(zip(free, models.classify([pages[id] for id in free]), strict=True))
+    listed = [id for id in before if id not in filings or filings[id].category]
+    # A host's first pages were read before its template was known.
+    listings = [id for id in listed if id in filings and is_listing(store.with_links(db, id, pages[id]))]
+    foreign = [id for id in listed if models.is_foreign(pages[id])]
+    wordings = {
+        id: better
+        for id, old in store.load_wordings(db, listed).items()
+        if (better := reworded(pages[id], old, template(pages[id].host))) != old
+    }
+    with trainer.writing(models.tree):
+        store.file_pages(db, filings.items())
+        store.reword_pages(db, wordings)
+        store.exclude(db, foreign, FOREIGN)
+        freed = store.mark_as_listings(db, listings) if listings else []
+    moved.update(
+        id for id, it in filings.items() if (None if id in listings else it.category) != before[id].category
+    )
+    return freed

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from classifier.growth import english
-from classifier.growth.naming import name_topic
+from classifier.growth.naming import name_topic, restates
 from classifier.growth.plan import propose
 from classifier.growth.survey import Survey
 from classifier.page import Page
@@ -185,3 +185,8 @@ def test_group_that_an_earlier_look_passed_over_is_not_taken_up_later(table):
 def test_english_heading_is_a_noun_phrase_and_plural_if_it_can_be(phrase, heading):
     plural = english.plural(phrase, Counter(kingdoms=5), "")
     assert ((plural or phrase) if english.nounness(phrase) else None) == heading
+
+
+def test_name_that_joins_a_part_with_its_whole_restates_the_parent():
+    assert restates("Geese & birds", "Birds")
+    assert not restates("Geese & swans", "Birds")

@@ -21,9 +21,9 @@ class Gist:
         self._contents = contents
         self._vector = cache(lambda text: embedder.embed([text])[0])
 
-    def fits(self, names: Sequence[str], rows: Sequence[int]) -> Floats:
+    def fits(self, names: Sequence[str], rows: Sequence[int], count: int = PAGES_ENCODED) -> Floats:
         """Similarities, with a row for each name and a column for each of a few of the pages."""
-        pages = [self._contents[row] for row in spaced_out(rows, PAGES_ENCODED)]
+        pages = [self._contents[row] for row in spaced_out(rows, count)]
         openings = [self._vector(f"{page.title}. {page.text[:OPENING]}") for page in pages]
         fits: Floats = np.array([self._vector(name) for name in names]) @ np.array(openings).T
         return fits

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from classifier.features.codes import Floats
-from classifier.growth.gist import Gist
+from classifier.growth.gist import PAGES_ENCODED, Gist
 from classifier.growth.groups import centres
 from classifier.growth.survey import Survey
 from classifier.tree import MAX_DEPTH
@@ -23,6 +23,8 @@ NOISE = 0.03  # in a fit. So a name that says nothing of its examples, such as "
 # the second it goes beside it. A top category has nothing beside it, and is less strict.
 INSIDE, OUTSIDE = 0.7, 0.25
 INSIDE_TOP = 0.4
+# Pages read. A refusal may unlist a whole group, so it does not rest on a few that may be untypical.
+LOOKS = PAGES_ENCODED, 4 * PAGES_ENCODED
 
 
 class Placer:
@@ -50,8 +52,7 @@ class Placer:
             below = set(self._tree.subtree(id))
             examples = [row for row, home in survey.filed.items() if home in below] or examples
         names = [category.name, *filter(None, [category.description])]
-        theirs, usual = (self._gist.fits(names, rows).mean(axis=1) for rows in (group, examples))
-        return bool((theirs >= NEARLY * usual - NOISE).any())
+        return any(_describes(self._gist, names, group, examples, count) for count in LOOKS)
 
     def _homes(self, group: Sequence[int]) -> list[int]:
         """The categories that hold most of the group, the lowest first; then top ones that hold some."""
@@ -60,3 +61,8 @@ class Placer:
         tops = [id for id, count in held.most_common() if not self._tree[id].parent]
         chain = [id for id in self._tree.subtree(tops[0])[1:] if held[id] > MOST * len(filed)]
         return [*reversed(chain), *(id for id in tops if held[id] >= held[tops[0]] / 2)]
+
+
+def _describes(gist: Gist, names: list[str], group: Sequence[int], examples: list[int], count: int) -> bool:
+    theirs, usual = (gist.fits(names, rows, count).mean(axis=1) for rows in (group, examples))
+    return bool((theirs >= NEARLY * usual - NOISE).any())

@@ -31,10 +31,13 @@ class Ridge:
 
     def __init__(self, kernel: Floats, penalties: NDArray[np.floating]) -> None:
         """A row's penalty is the inverse of its weight."""
-        system = kernel + np.diag(penalties)
+        # LAPACK works in place on a matrix in Fortran's order, which a symmetric one has when transposed.
+        system = kernel.astype(np.result_type(kernel, penalties), order="C").T
+        system[np.diag_indices(len(system))] += penalties
         factorise, invert = get_lapack_funcs(("potrf", "potri"), [system])
-        lower, _ = invert(factorise(system, lower=True)[0], lower=True)
-        self.inverse: Floats = lower + np.tril(lower, -1).T
+        lower, _ = invert(factorise(system, lower=True, overwrite_a=True)[0], lower=True, overwrite_c=True)
+        self.inverse: Floats = np.add(lower, lower.T, order="C")
+        np.fill_diagonal(self.inverse, lower.diagonal())
         self._penalties = penalties
 
     def duals(self, targets: Floats) -> Floats:

@@ -51,7 +51,8 @@ def train(training: TrainingSet) -> Parameters:
     # Calibration is linear but for its last step, so it folds into the coefficients.
     factors, log_odds, *_ = task.calibrate(solution.unseen)
     mixing, (by_gist, bias) = task.mixing(factors), task.extras(factors)
-    sparse = np.pad(solution.sparse @ mixing, [(0, 1), (0, 0)])
+    sparse = np.zeros((len(solution.sparse) + 1, len(categories)), np.float32)
+    np.matmul(solution.sparse, mixing, out=sparse[:-1])
     dense = (solution.dense @ mixing).reshape(*meanings.shape[1:], len(categories)) * lengths[..., None]
     dense[:2] += by_gist / 2
     return Parameters(

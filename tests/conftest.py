@@ -9,6 +9,7 @@ from contextlib import closing
 import pytest
 
 from crawler.cli.console import say_messages
+from tests.forking import run_forked
 from tests.loopback import Site
 
 os.environ["WEBGROVE_TABLE"] = "none"
@@ -74,12 +75,18 @@ def table(monkeypatch):
 
 @pytest.fixture
 def webgrove(tmp_path):
-    """Runs the command line in a folder of its own, and checks its exit status."""
+    """Runs the command line in a folder of its own, and checks its exit status.
 
-    def run(*args, status=0, **options):
-        done = subprocess.run(
-            [*COMMAND, *map(str, args)], cwd=tmp_path, capture_output=True, text=True, timeout=150, **options
-        )
+    With options for `subprocess.run`, it starts a new interpreter, which is slower.
+    """
+
+    def run(*args, status=0, input="", **options):
+        arguments = list(map(str, args))
+        if options:
+            options |= {"cwd": tmp_path, "input": input, "capture_output": True, "text": True}
+            done = subprocess.run([*COMMAND, *arguments], timeout=150, **options)
+        else:
+            done = run_forked(arguments, tmp_path, timeout=150, input=input)
         assert "Traceback" not in done.stderr, done.stderr
         assert done.returncode == status, done.stderr
         return done

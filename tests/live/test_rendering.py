@@ -113,20 +113,23 @@ def test_page_reads_another_origin_only_if_that_allows_it(sites, crawl):
     assert "plugh" in body and "xyzzy" not in body
 
 
-def test_page_that_hangs_or_eats_memory_costs_only_itself(site, crawl):
+def test_page_that_hangs_costs_only_itself(site, crawl):
     site.add("/hangs", built("birds", 0, "while (true);"))
-    site.add(
-        "/eats", built("birds", 1, "const kept = []; while (true) kept.push(new Uint8Array(5e7).fill(1))")
-    )
     site.add("/ticks", built("birds", 2, "setInterval(() => app.append('x'), 20)"))
     site.add("/late", built("birds", 3, "await new Promise((go) => setTimeout(go, 800))"))
-    seeds = [(site.url(path), "Birds") for path in ("/hangs", "/eats", "/ticks", "/late")]
+    seeds = [(site.url(path), "Birds") for path in ("/hangs", "/ticks", "/late")]
     crawled = crawl(seeds, "-s", "RENDER_TIMEOUT=15")
     assert sorted(crawled.listed) == ["/late", "/ticks"]
-    assert crawled.reasons == {
-        "/hangs": "cannot be rendered: its scripts took too long",
-        "/eats": "cannot be rendered: it crashed the browser",
-    }
+    assert crawled.reasons == {"/hangs": "cannot be rendered: its scripts took too long"}
+
+
+def test_page_that_eats_memory_costs_only_itself(site, crawl):
+    greedy = "const kept = []; while (true) kept.push(new Uint8Array(5e7).fill(1))"
+    site.add("/eats", built("birds", 0, greedy))
+    site.add("/calm", built("birds", 1))
+    crawled = crawl([(site.url(path), "Birds") for path in ("/eats", "/calm")], "-s", "RENDER_TIMEOUT=100")
+    assert list(crawled.listed) == ["/calm"]
+    assert crawled.reasons == {"/eats": "cannot be rendered: it crashed the browser"}
 
 
 def test_crawl_outlives_its_browser_and_leaves_none_behind(site, tmp_path):

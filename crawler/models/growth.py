@@ -47,11 +47,16 @@ def grow(trainer: Trainer, eagerness: float = 1.0, *, final: bool = True) -> lis
     return trainer.until_saved(partial(_grow, trainer, eagerness, final))
 
 
+def starts_afresh(db: Database, eagerness: float) -> bool:
+    """Whether the groups that were passed over before get another chance."""
+    return (last := GROWN.get(db)) is None or eagerness > last
+
+
 def _grow(trainer: Trainer, eagerness: float, final: bool, models: Models) -> list[int]:
     db = trainer.db
     final |= isinstance(models.model.method, Growing)  # whose rule takes nothing back
     with snapshot(db):
-        seen = SURVEYED.get(db) if GROWN.get(db) == eagerness else 0
+        seen = 0 if starts_afresh(db, eagerness) else SURVEYED.get(db)
         sample, ids = take_sample(trainer, seen), count(store.next_category_id(db))
     free, grown = set(sample.provisional), list[_Grown]()
     strangers = []

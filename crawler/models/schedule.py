@@ -8,7 +8,7 @@ from classifier.relevance.focus import Focus
 from classifier.tables import suggest_table
 from crawler.models.examples import adopt_examples
 from crawler.models.fitted import Models
-from crawler.models.growth import grow
+from crawler.models.growth import grow, starts_afresh
 from crawler.models.reclassify import reclassify
 from crawler.models.sites import update_sites
 from crawler.models.trainer import Trainer
@@ -78,7 +78,7 @@ def last_pass(trainer: Trainer, eagerness: float) -> None:
     total, before = count_pages(db), FINISHED.get(db)
     is_news = total - before > (NEWS * total if before >= MATURE else 0)
     is_growth_due = (
-        total > (1 + NEWS) * SURVEYED.get(db) or eagerness != GROWN.get(db) or provisional_categories(db)
+        total > (1 + NEWS) * SURVEYED.get(db) or starts_afresh(db, eagerness) or provisional_categories(db)
     )
     if not (is_news or OUTDATED.get(db) or is_growth_due):
         if total > before:

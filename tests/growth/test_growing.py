@@ -193,6 +193,14 @@ def test_pages_of_a_rejected_category_are_off_topic_and_so_is_their_like(directo
     assert len(directory.trainer.labels().answers) == edits.TEACHING
 
 
+@pytest.mark.parametrize(("eagerness", "surveyed"), [(1, 48), (3, 52)])
+def test_only_a_more_eager_run_looks_at_the_same_pages_again(directory, eagerness, surveyed):
+    last_pass(directory.trainer, 2)
+    directory.add("stars", numbers=range(4))
+    last_pass(directory.trainer, eagerness)
+    assert state.SURVEYED.get(directory.db) == surveyed
+
+
 def test_a_few_more_pages_grow_nothing_more(directory):
     last_pass(directory.trainer, 1)
     directory.add("stars", numbers=range(4))

@@ -37,7 +37,8 @@ def web(sites):
     cited = [web[it].url("/") for it in ("Leaves", "Both", "Bank")]
     cited += [(web[it].url("/posts/0"), corpus.title("birds", 1)) for it in ("Wings", "Paper")]
     mixed = ["birds", "money", "cooking", "trains", "money"]
-    topics = [["birds"], ["trees"], ["birds"], ["trees"], ["birds", "birds", "trees"], ["money"], mixed]
+    mostly_birds = [*["birds"] * 6, "trees"]  # in any sample, which varies with the order of the responses
+    topics = [["birds"], ["trees"], ["birds"], ["trees"], mostly_birds, ["money"], mixed]
     for number, (name, its) in enumerate(zip(names, topics, strict=True)):
         head = '<meta name="description" content="A weekly look at wild birds.">' * (name == "Wings")
         blog(web[name], name, its, 100 * number, cited if name == "Owls" else (), head)
